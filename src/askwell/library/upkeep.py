@@ -1,8 +1,9 @@
 """Describing a library, and removing entries from it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from datetime import date
 from pathlib import Path
 
 from askwell.errors import InputError
@@ -24,6 +25,20 @@ class LibraryInfo:
     precision: str
     files: dict[str, int]
     """The number of entries from each file."""
+
+
+def is_overdue(metadata: Mapping[str, str], today: date) -> bool:
+    """Whether the day by which an entry was to be reviewed has passed."""
+    due = review_date(metadata)
+    return due is not None and due < today
+
+
+def review_date(metadata: Mapping[str, str]) -> date | None:
+    """An entry's `review_by`, if it is an ISO date. A time of day may follow, as spreadsheets add one."""
+    try:
+        return date.fromisoformat(metadata.get("review_by", "").strip()[:10])
+    except ValueError:
+        return None
 
 
 def describe_library(path: str | Path) -> LibraryInfo:
