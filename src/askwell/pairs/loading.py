@@ -17,6 +17,8 @@ from askwell.runtime.network import Precision
 STOCK_MODELS = {"nli": "cross-encoder/nli-MiniLM2-L6-H768", "qa": DEFAULT_JUDGE}
 ENCODER_KIND, SAN_KIND, WORDS_KIND, ENSEMBLE_KIND = "pair-encoder", "pair-san", "pair-words", "pair-ensemble"
 ABBREVIATIONS_FILE = "abbreviations.json"
+BUILT_IN_NAMES = ("rqe", "qa", "nli")
+BUILT_IN_FOLDER = Path(__file__).parents[1] / "builtin"
 
 Manifest = Mapping[str, Any]
 
@@ -24,11 +26,11 @@ Manifest = Mapping[str, Any]
 def load_pair_model(
     name: str | Path, *, precision: Precision = "fp32", labels: Sequence[str] | None = None
 ) -> PairModel:
-    """A model folder that Askwell wrote, a stock model ("nli" or "qa"), or a Hugging Face cross-encoder.
+    """A model folder that Askwell wrote, a built-in ("rqe", "qa", "nli"), or a Hugging Face cross-encoder.
 
     `labels` names the outputs of a cross-encoder, in order, where its own names do not say what they mean.
     """
-    folder = Path(name)
+    folder = model_folder(name)
     if not (folder / MANIFEST).is_file():
         return _cross_encoder(name, precision, labels)
     if labels:
@@ -42,8 +44,19 @@ def load_pair_model(
         raise ModelError(f"{folder / MANIFEST} is damaged. Restore the folder from a copy.") from error
 
 
+def load_built_in(name: str, precision: Precision = "fp32") -> CrossEncoder:
+    """The bare network of a built-in model: its logits, before calibration."""
+    return CrossEncoder(BUILT_IN_FOLDER / name, precision)
+
+
+def model_folder(name: str | Path) -> Path:
+    """A model of the user's own wins over the built-in of the same name."""
+    is_built_in = name in BUILT_IN_NAMES and not (Path(name) / MANIFEST).is_file()
+    return BUILT_IN_FOLDER / name if is_built_in else Path(name)
+
+
 def read_pair_manifest(folder: str | Path) -> dict[str, Any]:
-    return read_manifest(folder, *_NETWORKS, ENSEMBLE_KIND)
+    return read_manifest(model_folder(folder), *_NETWORKS, ENSEMBLE_KIND)
 
 
 def _torch_network(module: str) -> Callable[[Path, Manifest, Precision], Network]:

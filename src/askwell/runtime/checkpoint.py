@@ -1,7 +1,9 @@
 """The weights of a BERT, RoBERTa or DistilBERT checkpoint, under BERT's names."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import ml_dtypes  # noqa: F401  (teaches numpy bfloat16)
 import numpy as np
@@ -28,28 +30,45 @@ _RENAMES = {
     r"^(pre_classifier|classifier\.dense)\.": "pooler.dense.",
     r"^classifier\.out_proj\.": "classifier.",
 }
+DOWN, UP = ".down", ".up"
 
 
 class Checkpoint:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, adapter: Path | None = None) -> None:
+        """An `adapter` file holds weights that replace the folder's, or two factors of a change to one."""
         self._folder = folder
-        try:
-            stored = {name: array for path in weight_files(folder) for name, array in load_file(path).items()}
-        except SafetensorError as error:
-            raise ModelError(
-                f"The weights in {folder} are damaged. Fetch or save the model again."
-            ) from error
+        stored = {name: array for path in weight_files(folder) for name, array in _read(path).items()}
         # A classifier's own dense layer comes last, so that it wins over an unused pooler.
         names = sorted(stored, key=lambda name: "classifier" in name)
         self._arrays = {_bert_name(name): stored[name] for name in names}
+        changes = _read(adapter) if adapter else {}
+        for name, array in changes.items():
+            if name.endswith(UP):
+                weight = name.removesuffix(UP)
+                down = changes[weight + DOWN].astype(np.float32)
+                self._arrays[weight] = self[weight] + array.astype(np.float32) @ down
+            elif not name.endswith(DOWN):
+                self._arrays[name] = array
 
     def __contains__(self, name: str) -> bool:
         return name in self._arrays
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         if name not in self._arrays:
             raise ModelError(f"The weights in {self._folder} lack '{name}'. Fetch or save the model again.")
         return self._arrays[name].astype(np.float32, copy=False)
+
+
+def _read(path: Path) -> dict[str, NDArray[Any]]:
+    try:
+        return load_file(path)
+    except SafetensorError as error:
+        raise ModelError(
+            f"The weights in {path.parent} are damaged. Fetch or save the model again."
+        ) from error
 
 
 def _bert_name(name: str) -> str:

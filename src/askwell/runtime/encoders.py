@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from askwell.errors import ModelError
-from askwell.runtime.fingerprints import fingerprint
+from askwell.runtime.adapters import read_adapter
+from askwell.runtime.fingerprints import file_hash, fingerprint
 from askwell.runtime.hub import locate_model, read_settings, weight_files
 from askwell.runtime.network import Network, Precision
 
@@ -72,20 +73,26 @@ class SentenceEncoder:
 
 
 class CrossEncoder:
-    """Pairs of texts to the logits of a sequence classifier."""
+    """Pairs of texts to the logits of a sequence classifier.
+
+    `name` may also be the folder of an adapter, which names the model that it changes.
+    """
 
     def __init__(
         self, name: str | Path, precision: Precision = "fp32", max_tokens: int | None = None
     ) -> None:
-        folder = locate_model(name)
-        config = read_settings(folder / "config.json")
-        if not any("SequenceClassification" in kind for kind in config.get("architectures") or []):
-            raise ModelError(f"'{name}' has no classification head. Give a cross-encoder, or train one.")
-        names = config.get("id2label") or {str(i): f"LABEL_{i}" for i in range(config.get("num_labels", 2))}
-        self.labels: tuple[str, ...] = tuple(names[key] for key in sorted(names, key=int))
-        self._network = Network(folder, "logits", precision, max_tokens or _tokenizer_limit(folder))
+        self.labels: tuple[str, ...]
+        if adapter := read_adapter(Path(name)):
+            self.labels = adapter.labels
+            limit = max_tokens or adapter.max_tokens
+            self._network = Network(adapter.base, "logits", precision, limit, adapter.weights)
+            self.fingerprint = _model_fingerprint(adapter.base, self.labels, file_hash(adapter.weights))
+        else:
+            folder = locate_model(name)
+            self.labels = _read_labels(folder, str(name))
+            self._network = Network(folder, "logits", precision, max_tokens or _tokenizer_limit(folder))
+            self.fingerprint = _model_fingerprint(folder, self.labels)
         self.max_tokens = self._network.max_tokens
-        self.fingerprint = _model_fingerprint(folder, self.labels)
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Vector:
         """One row a pair, one column a label. The longer text of an over-long pair is cut first."""
@@ -102,6 +109,14 @@ def _model_fingerprint(folder: Path, *settings: object) -> str:
     return fingerprint(
         [*weight_files(folder), *sorted(folder.glob("*_Dense/*.safetensors")), *vocabulary], *settings
     )
+
+
+def _read_labels(folder: Path, name: str) -> tuple[str, ...]:
+    config = read_settings(folder / "config.json")
+    if not any("SequenceClassification" in kind for kind in config.get("architectures") or []):
+        raise ModelError(f"'{name}' has no classification head. Give a cross-encoder, or train one.")
+    names = config.get("id2label") or {str(i): f"LABEL_{i}" for i in range(config.get("num_labels", 2))}
+    return tuple(names[key] for key in sorted(names, key=int))
 
 
 def _tokenizer_limit(folder: Path) -> int | None:

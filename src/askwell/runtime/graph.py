@@ -17,9 +17,9 @@ _ACTIVATIONS = {"gelu": "Gelu", "gelu_new": "FastGelu", "gelu_pytorch_tanh": "Fa
 _LARGEST_INT8_WEIGHT = 63
 
 
-def write_graph(folder: Path, config: Mapping[str, Any], output: str, int8: bool, path: Path) -> None:
+def write_graph(weights: Checkpoint, config: Mapping[str, Any], output: str, int8: bool, path: Path) -> None:
     """Write the graph whose `output` is the states of all "tokens", the "first" token's, or "logits"."""
-    graph = _Graph(Checkpoint(folder), config, int8)
+    graph = _Graph(weights, config, int8)
     states = graph.embed()
     layers = config.get("num_hidden_layers") or config["n_layers"]
     for layer in range(layers):

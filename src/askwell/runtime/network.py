@@ -27,7 +27,14 @@ _GRAPH_VERSION = 2  # raise it with any change to graph.py, so that cached graph
 
 
 class Network:
-    def __init__(self, folder: Path, output: Output, precision: Precision, max_tokens: int | None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        output: Output,
+        precision: Precision,
+        max_tokens: int | None,
+        adapter: Path | None = None,
+    ) -> None:
         if precision not in ("fp32", "int8"):
             raise InputError(f"There is no precision '{precision}'. Choose fp32 or int8.")
         if not weight_files(folder):
@@ -36,12 +43,16 @@ class Network:
         limit = _token_limit(folder, self.config)
         self.max_tokens = min(max_tokens or limit, limit)
         if obstacle := _obstacle(folder, self.config):
+            if adapter:
+                raise ModelError(
+                    f"The model in {folder} has {obstacle}, so it takes no adapter. Choose another."
+                )
             require_extra("train", f"The model in {folder} has {obstacle}, so it", "torch", "transformers")
             tokenizer, forward = import_module("askwell.training.fallback").load(folder, output)
         else:
             tokenizer, forward = (
                 _read_tokenizer(folder),
-                _onnx_forward(folder, self.config, output, precision),
+                _onnx_forward(folder, adapter, self.config, output, precision),
             )
         self._forward: Forward = forward
         # Configured once: a tokenizer that is changed while another thread uses it fails.
@@ -108,17 +119,23 @@ def _read_tokenizer(folder: Path) -> Any:
         raise ModelError(f"The tokenizer in {folder} is damaged. Fetch or save the model again.") from error
 
 
-def _onnx_forward(folder: Path, config: dict[str, Any], output: Output, precision: Precision) -> Forward:
+def _onnx_forward(
+    folder: Path, adapter: Path | None, config: dict[str, Any], output: Output, precision: Precision
+) -> Forward:
     import onnxruntime
 
-    key = fingerprint([*weight_files(folder), folder / "config.json"], output, precision, _GRAPH_VERSION)
+    files = [*weight_files(folder), folder / "config.json", *([adapter] if adapter else [])]
+    key = fingerprint(files, output, precision, _GRAPH_VERSION)
     graph = cache_folder("graphs") / key / "graph.onnx"
     if not graph.is_file():
+        from askwell.runtime.checkpoint import Checkpoint
         from askwell.runtime.graph import write_graph
 
         try:
             with atomic_folder(graph.parent) as draft:
-                write_graph(folder, config, output, precision == "int8", draft / graph.name)
+                write_graph(
+                    Checkpoint(folder, adapter), config, output, precision == "int8", draft / graph.name
+                )
         except (OSError, InputError):
             if not graph.is_file():  # else another process built it meanwhile
                 raise
