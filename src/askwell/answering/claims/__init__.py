@@ -1,0 +1,1 @@
+"""Checking claims against a library."""

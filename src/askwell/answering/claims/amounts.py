@@ -1,0 +1,186 @@
+"""Doses, durations, frequencies, shares and other numbers, in a form in which equal ones compare equal."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from askwell.answering.claims.numerals import NUMBER
+
+_DAY = 24 * 60
+_YEAR = 365.25 * _DAY
+# Each kind of unit: the spellings, and the size in the kind's own base.
+_UNITS: dict[str, dict[str, float]] = {
+    "mass": {
+        "nanograms?|ng": 1e-6,
+        "micrograms?|mcg|[μu]g": 1e-3,
+        "milligrams?|mgs?": 1,
+        "gram(?:me)?s?|g": 1e3,
+        "kilo(?:gram)?s?|kg": 1e6,
+        "pounds?|lbs?": 453_592,
+        "ounces?|oz": 28_349.5,
+    },
+    "volume": {"millilit(?:re|er)s?|ml|cc": 1, "decilit(?:re|er)s?|dl": 100, "lit(?:re|er)s?|l": 1000},
+    "length": {
+        "millimet(?:re|er)s?|mm": 1,
+        "centimet(?:re|er)s?|cm": 10,
+        "met(?:re|er)s?|m": 1000,
+        "inch(?:es)?": 25.4,
+        "feet|foot|ft": 304.8,
+    },
+    "time": {
+        "seconds?|secs?": 1 / 60,
+        "minutes?|mins?": 1,
+        "hours?|hrs?|h": 60,
+        "days?|nights?": _DAY,
+        "weeks?": 7 * _DAY,
+        "fortnights?": 14 * _DAY,
+        "months?": _YEAR / 12,
+        "years?|yrs?": _YEAR,
+        "decades?": 10 * _YEAR,
+    },
+    "share": {"%|per ?cent": 0.01},
+    "celsius": {"(?:°|degrees?) ?c(?:elsius|entigrade)?|c": 1},
+    "fahrenheit": {"(?:°|degrees?) ?f(?:ahrenheit)?|f": 1},
+    "units": {"iu|(?:international )?units?": 1},
+    "moles": {"mmol|millimoles?": 1, "[μu]mol|micromoles?": 1e-3},
+    "spoons": {"teaspoon(?:ful)?s?|tsp": 1, "tablespoon(?:ful)?s?|tbsp": 3},
+    "tablets": {"tablets?|pills?|capsules?": 1},
+    "doses": {"doses?|shots?|injections?": 1},
+    "puffs": {"puffs?": 1},
+    "drops": {"drops?": 1},
+    "times": {"times?|fold": 1},
+    "am": {r"a\.?m": 1},
+    "pm": {r"p\.?m": 1},
+}
+_SPELLINGS = [(re.compile(s), kind, size) for kind, sizes in _UNITS.items() for s, size in sizes.items()]
+_UNIT = rf"(?:{'|'.join(spelling.pattern for spelling, _, _ in _SPELLINGS)})(?![a-z])"
+_TIME = rf"(?:{'|'.join(_UNITS['time'])})\b"
+_TO = r" ?(?:to|or|and|[-–]|through) ?"
+_EVERY = r"(?: (?:a|an|per|each|every|in a) |/)"
+_FREQUENCY = re.compile(
+    rf"(?:(?P<low>{NUMBER})(?: times?)?{_TO})?(?P<count>{NUMBER}) ?(?:times?|x)"
+    rf"(?:{_EVERY}|(?: every| in) (?P<span>{NUMBER}) )(?P<unit>{_TIME})"
+)
+_INTERVAL = re.compile(
+    rf"(?:\b(?:every|each|per) |/)(?:(?:(?P<low>{NUMBER}){_TO})?(?P<span>{NUMBER}) )?(?P<unit>{_TIME})"
+)
+_PER_MEASURE = re.compile(rf"(?:\bper |/)(?P<unit>{_UNIT})")
+_RATIO = re.compile(
+    rf"(?:(?P<low>{NUMBER}){_TO})?(?P<part>{NUMBER})(?: [a-z]+){{0,3}}? (?:in|per|out of|of every)"
+    rf"(?: every)? (?P<whole>{NUMBER})(?:{_TO}(?P<other>{NUMBER})(?! in\b))?(?![ -]?{_UNIT})"
+)
+_PLAIN = re.compile(
+    rf"(?:(?P<low>{NUMBER}){_TO})?(?P<number>{NUMBER})(?:[ -]?(?:working |more |full )?(?P<unit>{_UNIT}))?"
+)
+_AGE = re.compile(r"\b(?:ages?|aged)(?: of| is)?(?: \w+)? $")
+_ABOVE = (
+    r"at least|(?:more|greater|higher|longer|older|larger) than|over|above|exceed\w*|minimum\D{0,25}|[>≥]"
+)
+_BELOW = (
+    r"at most|up to|(?:less|fewer|lower|shorter|younger|smaller) than|under|below|within|before"
+    r"|(?:maximum|limit)\D{0,25}|[<≤]"
+)
+_BOUND_BEFORE = re.compile(rf"(?<![a-z])(?:({_ABOVE})|{_BELOW}) ?(?:about |(?:the )?age (?:of )?)?$")
+_BOUND_AFTER = re.compile(
+    r"(?: old| of age)? (?:or|and) (?:(more|over|above|older|higher|longer|greater|up)"
+    r"|less|fewer|under|below|younger|lower)\b"
+)
+_LONGEST_BOUND = 40
+
+
+@dataclass(frozen=True)
+class Amount:
+    kind: str
+    """A key of the units, "every" for the time between repeats, "per" as in mg/kg, or "" without a unit."""
+    size: float
+    number: float
+    """As it is written, before its unit is applied."""
+    start: int
+    end: int
+    bound: int = 0
+    """1 for "at least" and the low end of a range, -1 for "at most" and the high end."""
+    in_range: bool = False
+
+    def equals(self, other: "Amount") -> bool:
+        if self.kind == other.kind or {self.kind, other.kind} == {"every", "time"}:
+            # A third is 33 percent, and a pound 454 g. Whole numbers in one unit have to be the same.
+            exact = math.isclose(self.size / (self.number or 1), other.size / (other.number or 1))
+            return math.isclose(self.size, other.size, rel_tol=1e-9 if exact else 0.012)
+        bare, measured = (self, other) if not self.kind else (other, self)
+        return not bare.kind and bare.number == measured.number and measured.goes_without_saying
+
+    @property
+    def goes_without_saying(self) -> bool:
+        """Whether people leave this unit out, as in "over 65" and "a fever of 38"."""
+        years = self.kind == "time" and math.isclose(self.size, self.number * _YEAR)
+        return years or self.kind in ("celsius", "fahrenheit", "doses", "times")
+
+
+def find_amounts(text: str) -> list[Amount]:
+    """The amounts, in order, in text that `write_in_digits` gave. A range gives one for each end."""
+    amounts, rest = [], text
+    readers = (
+        (_FREQUENCY, _frequency),
+        (_INTERVAL, _interval),
+        (_PER_MEASURE, _per_measure),
+        (_RATIO, _ratio),
+        (_PLAIN, _plain),
+    )
+    for pattern, read in readers:
+        for found in pattern.finditer(rest):
+            ends = sorted(read(found), key=lambda amount: amount.size)
+            if len(ends) > 1:
+                amounts += [
+                    replace(ends[0], bound=1, in_range=True),
+                    replace(ends[-1], bound=-1, in_range=True),
+                ]
+            else:
+                amounts += [_with_bound(amount, text) for amount in ends]
+        rest = pattern.sub(lambda found: "_" * len(found[0]), rest)
+    return sorted(amounts, key=lambda amount: amount.start)
+
+
+def _frequency(found: re.Match[str]) -> Iterator[Amount]:
+    span = float(found["span"] or 1) * _unit(found["unit"])[1]
+    for count in _numbers(found, "low", "count"):
+        yield Amount("every", span / count if count else math.inf, count, *found.span())
+
+
+def _interval(found: re.Match[str]) -> Iterator[Amount]:
+    for span in _numbers(found, "low", "span") or [1]:
+        yield Amount("every", span * _unit(found["unit"])[1], span, *found.span())
+
+
+def _per_measure(found: re.Match[str]) -> Iterator[Amount]:
+    yield Amount("per", _unit(found["unit"])[1], 1, *found.span())
+
+
+def _ratio(found: re.Match[str]) -> Iterator[Amount]:
+    for part in _numbers(found, "low", "part"):
+        for whole in _numbers(found, "whole", "other"):
+            yield Amount("share", part / (whole or 1), part, *found.span())
+
+
+def _plain(found: re.Match[str]) -> Iterator[Amount]:
+    is_age = _AGE.search(found.string[max(0, found.start() - _LONGEST_BOUND) : found.start()])
+    kind, size = _unit(found["unit"] or "years") if found["unit"] or is_age else ("", 1.0)
+    for number in _numbers(found, "low", "number"):
+        yield Amount(kind, number * size, number, *found.span())
+
+
+def _numbers(found: re.Match[str], *groups: str) -> list[float]:
+    return [float(found[group]) for group in groups if found[group]]
+
+
+def _unit(written: str) -> tuple[str, float]:
+    return next((kind, size) for spelling, kind, size in _SPELLINGS if spelling.fullmatch(written))
+
+
+def _with_bound(amount: Amount, text: str) -> Amount:
+    before = _BOUND_BEFORE.search(text, max(0, amount.start - _LONGEST_BOUND), amount.start)
+    found = _BOUND_AFTER.match(text, amount.end) or before
+    if not found:
+        return amount
+    start, end = min(found.start(), amount.start), max(found.end(), amount.end)
+    return replace(amount, bound=1 if found[1] else -1, start=start, end=end)
