@@ -1,5 +1,6 @@
 """The errors that Askwell raises. A message is one line: the value, the reason and the next step."""
 
+import sys
 from importlib.util import find_spec
 
 
@@ -27,5 +28,6 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
     """Stop with the install line unless all of `modules`, which come with `extra`, are installed."""
     if any(find_spec(module) is None for module in modules):
         raise MissingExtraError(
-            f"{purpose} needs the '{extra}' extra. In Askwell's folder, run: pip install \".[{extra}]\""
+            f"{purpose} needs the '{extra}' extra. In Askwell's folder, run: pip install \".[{extra}]\" "
+            f'(if you installed a wheel or a git URL: {sys.executable} -m pip install "askwell[{extra}]")'
         )

@@ -12,6 +12,8 @@ from askwell.cli.output import JsonFlag, notice, out, print_json, printable, pro
 from askwell.library.indexing import IndexReport
 from askwell.runtime.network import Precision
 
+_RUNNING = "Running"
+
 
 def _column(holds: str) -> Any:
     return typer.Option(metavar="NAME", help=f"The column of {holds}.", rich_help_panel="Columns of a table")
@@ -36,9 +38,16 @@ def command(
     encoder: Annotated[str | None, _model("The sentence encoder: a Hub name or a folder.")] = None,
     judge: Annotated[str | None, _model("The cross-encoder: a Hub name or a folder.")] = None,
     precision: Annotated[Precision | None, _model("int8, the default, is the faster.")] = None,
+    workers: Annotated[
+        int, typer.Option(min=1, help="Processes that embed. One uses every CPU.", rich_help_panel=_RUNNING)
+    ] = 1,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="A Dask scheduler, or 'local'.", rich_help_panel=_RUNNING),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Build a library from FAQ tables and leaflets, or bring it up to date."""
+    """Build a library from your content, or bring it up to date. Run it again to resume after a kill."""
     columns = {
         "question": question_column,
         "answer": answer_column,
@@ -51,7 +60,7 @@ def command(
     chosen = {role: name for role, name in columns.items() if name}
     target = Library(library, encoder=encoder, judge=judge, precision=precision)
     with progress_bar() as progress:
-        report = target.index(paths, columns=chosen, progress=progress)
+        report = target.index(paths, columns=chosen, workers=workers, cluster=cluster, progress=progress)
     for message in report.notices:
         notice(message)
     if as_json:

@@ -47,7 +47,9 @@ class Cached(Embedding):
             with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)) as store:
                 found = _read_or_encode(store, dict(zip(keys, items, strict=True)), encode)
         except sqlite3.Error as error:
-            raise ModelError(f"The vector cache {path} failed ({error}). Delete it and retry.") from error
+            raise ModelError(
+                f"The vector cache {path} failed ({error}). Check the free space, or delete it, and retry."
+            ) from error
         joined = bytearray().join(found[key] for key in keys)
         return np.frombuffer(joined, dtype="<f4").reshape(-1, self.dimension)
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
@@ -12,7 +12,7 @@ from askwell.library.store import Stored
 from askwell.records import Entry
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Incoming:
     """An entry to store, and the id that it gets."""
 
@@ -31,6 +31,14 @@ class Changes:
     unchanged: int = 0
     orphaned: list[Stored] = field(default_factory=list)
     """Entries that stay, though their file is gone, because their folder was not read."""
+
+    @property
+    def incoming(self) -> list[Incoming]:
+        return [new for _, new in self.changed] + self.added
+
+    @property
+    def outgoing(self) -> list[Stored]:
+        return [old for old, _ in self.changed] + self.removed
 
 
 def plan_changes(
@@ -51,10 +59,14 @@ def plan_changes(
         (changes.removed if searched else changes.orphaned).extend(by_file[file])
     taken = {old.id for old in stored} - {old.id for old in changes.removed}
     own_ids = {entry.id for entry, _, _ in fresh}
+    # Each series goes on where it stopped, since thousands of pages may share a name and an id.
+    series: dict[str, Iterator[str]] = {}
     for entry, file, digest in fresh:
-        free = next(
-            id for id in _ids_for(entry, file) if id not in taken and (id == entry.id or id not in own_ids)
-        )
+        free = entry.id
+        if free in taken:
+            qualified = f"{Path(file).stem}:{entry.id}"
+            ids = series.setdefault(qualified, _numbered(qualified))
+            free = next(id for id in ids if id not in taken and id not in own_ids)
         taken.add(free)
         changes.added.append(Incoming(entry, free, file, digest))
     return changes
@@ -104,9 +116,8 @@ def _renamed_files(
     return earlier_names
 
 
-def _ids_for(entry: Entry, file: str) -> Iterable[str]:
-    qualified = f"{Path(file).stem}:{entry.id}"
-    return chain([entry.id, qualified], (f"{qualified}:{number}" for number in count(2)))
+def _numbered(id: str) -> Iterator[str]:
+    return chain([id], (f"{id}:{number}" for number in count(2)))
 
 
 def _digest(entry: Entry) -> str:

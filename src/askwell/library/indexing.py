@@ -1,27 +1,22 @@
 """From files to a library. All reading and embedding is done before the one short write."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from askwell.errors import InputError, LibraryError
+from askwell.errors import InputError
 from askwell.formats.entries import find_sources, read_entries
 from askwell.formats.tables import TABLE_SUFFIXES
 from askwell.library.changes import Changes, plan_changes
-from askwell.library.models import VECTOR_TOKENS, Models
-from askwell.library.store import Stored, open_store
+from askwell.library.database import changed_meanwhile
+from askwell.library.models import Models
+from askwell.library.store import Store, Stored, open_store
+from askwell.library.unfinished import unfinished_work
+from askwell.library.vectors import embed_entries, vector_texts
 from askwell.progress import Progress
 from askwell.records import Entry, Skipped
-
-_BATCH = 256
-_SYNONYMS_IN_VECTOR = 3
-# Far more characters than the encoder reads: tokenising the rest of a long answer would be wasted.
-_CHARACTERS_IN_VECTOR = VECTOR_TOKENS * 10
 
 
 @dataclass(frozen=True)
@@ -44,6 +39,8 @@ def index_paths(
     load_models: Callable[[Mapping[str, Any]], Models],
     columns: Mapping[str, str] | None,
     progress: Progress,
+    workers: int | None = 1,
+    cluster: str | None = None,
 ) -> IndexReport:
     settings: dict[str, Any] = {}
     stored: list[Stored] = []
@@ -62,39 +59,38 @@ def index_paths(
             f"Found no entries in {', '.join(map(str, paths))}{why}. Give FAQ tables or leaflets."
         )
     models = load_models(settings)
-    incoming = [new for _, new in changes.changed] + changes.added
-    outgoing = [old for old, _ in changes.changed] + changes.removed
     kept = {}
     if any(settings.get(name) != models.settings()[name] for name in ("encoder_fingerprint", "precision")):
-        kept = _entries(library, set(stored) - set(outgoing))
-    entries = [*kept.values(), *(new.entry for new in incoming)]
-    vectors = _embed(entries, known_vectors, models, progress)
+        kept = _entries(library, set(stored) - set(changes.outgoing))
+    entries = [*kept.values(), *(new.entry for new in changes.incoming)]
+    wanted = {key for entry in entries for key in vector_texts(entry, models)} - known_vectors
     new_settings = {**settings, **models.settings(), "columns": remembered | tables}
-    if incoming or outgoing or changes.moved or new_settings != settings:
-        with open_store(library, write=True) as store:
-            if store.settings().get("revision") != settings.get("revision"):
-                raise LibraryError(f"Another program changed {library} meanwhile. Run the command again.")
-            for old in outgoing:
-                store.delete(old.row)
-            for old, file in changes.moved:
-                store.move(old.row, file)
-            store.add_vectors(vectors)
-            for row, entry in kept.items():
-                store.link_vectors(row, list(_vector_texts(entry, models)))
-            for done, new in enumerate(incoming, 1):
-                row = store.add(new.entry, id=new.id, file=new.file, digest=new.digest)
-                store.link_vectors(row, list(_vector_texts(new.entry, models)))
-                progress("Storing", done, len(incoming))
-            store.finish(new_settings)
+    embedded, notices = 0, _notices(changes, {old.file for old in stored} - read.keys(), skipped)
+    if changes.incoming or changes.removed or changes.moved or new_settings != settings:
+        with unfinished_work(library) as work:
+            missing = wanted - work.keys()
+            with closing(embed_entries(entries, missing, models, workers, cluster)) as batches:
+                for vectors in batches:
+                    work.add(vectors)
+                    embedded += len(vectors)
+                    progress("Embedding", embedded, len(missing))
+            with open_store(library, write=True) as store:
+                if store.settings().get("revision") != settings.get("revision"):
+                    raise changed_meanwhile(library)
+                store.add_vectors(work.vectors(wanted))
+                _write(store, changes, kept, models, progress)
+                store.finish(new_settings)
+    if resumed := len(wanted) - embedded:
+        notices += (f"Went on from an interrupted run, which had finished {resumed:,} vectors.",)
     return IndexReport(
         added=len(changes.added),
         changed=len(changes.changed),
         removed=len(changes.removed),
         unchanged=changes.unchanged,
         entries=len(stored) + len(changes.added) - len(changes.removed),
-        embedded=len(vectors),
+        embedded=embedded,
         skipped=tuple(skipped),
-        notices=_notices(changes, {old.file for old in stored} - read.keys(), skipped),
+        notices=notices,
     )
 
 
@@ -120,34 +116,28 @@ def _read_sources(
     return read, skipped
 
 
+def _write(
+    store: Store, changes: Changes, kept: Mapping[int, Entry], models: Models, progress: Progress
+) -> None:
+    """Apply the changes, and link the entries that are `kept` to the vectors of a new encoder."""
+    for old in changes.outgoing:
+        store.delete(old.row)
+    for old, file in changes.moved:
+        store.move(old.row, file)
+    for row, entry in kept.items():
+        store.link_vectors(row, list(vector_texts(entry, models)))
+    incoming = changes.incoming
+    for done, new in enumerate(incoming, 1):
+        row = store.add(new.entry, id=new.id, file=new.file, digest=new.digest)
+        store.link_vectors(row, list(vector_texts(new.entry, models)))
+        progress("Storing", done, len(incoming))
+
+
 def _entries(library: Path, stored: set[Stored]) -> dict[int, Entry]:
     if not stored:
         return {}
     with open_store(library) as store:
         return {old.row: store.entry(old.row) for old in stored}
-
-
-def _vector_texts(entry: Entry, models: Models) -> dict[bytes, str]:
-    """The texts that stand for an entry, by key: first its opening, then its title and other wordings."""
-    synonyms = f" ({'; '.join(entry.synonyms[:_SYNONYMS_IN_VECTOR])})" if entry.synonyms else ""
-    opening = f"{entry.title}{synonyms}\n{entry.text}"[:_CHARACTERS_IN_VECTOR]
-    model = f"{models.encoder.fingerprint} {models.choice.precision} "
-    texts = [opening, entry.title, *entry.wordings]
-    return {hashlib.sha256((model + text).encode()).digest()[:16]: text for text in texts if text.strip()}
-
-
-def _embed(
-    entries: Sequence[Entry], known: set[bytes], models: Models, progress: Progress
-) -> dict[bytes, NDArray[np.float16]]:
-    texts = {key: text for entry in entries for key, text in _vector_texts(entry, models).items()}
-    keys = [key for key in texts if key not in known]
-    vectors: dict[bytes, NDArray[np.float16]] = {}
-    for start in range(0, len(keys), _BATCH):
-        batch = keys[start : start + _BATCH]
-        found = models.embed([texts[key] for key in batch], "document")
-        vectors.update(zip(batch, found.astype(np.float16), strict=True))
-        progress("Embedding", len(vectors), len(keys))
-    return vectors
 
 
 def _notices(changes: Changes, unread_files: set[str], skipped: Sequence[Skipped]) -> tuple[str, ...]:

@@ -1,11 +1,11 @@
-"""The library file: one SQLite database, read and written in whole transactions."""
+"""Reading and writing the tables of a library."""
 
 import json
 import sqlite3
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,57 +14,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from askwell.errors import LibraryError
-from askwell.files import atomic_file
-from askwell.library.terms import search_terms
+from askwell.library.database import transaction
 from askwell.records import Entry
 from askwell.text.definitions import find_definitions
+from askwell.text.terms import search_terms
 from askwell.text.words import split_words
 
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"AskW")
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE entries (
-    row INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    own_id TEXT NOT NULL,
-    file TEXT NOT NULL,
-    digest TEXT NOT NULL,
-    title TEXT NOT NULL,
-    source TEXT NOT NULL,
-    url TEXT,
-    wordings TEXT NOT NULL,
-    synonyms TEXT NOT NULL,
-    metadata TEXT NOT NULL,
-    text TEXT NOT NULL
-);
-CREATE TABLE vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL);
-CREATE TABLE entry_vectors (
-    row INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    key BLOB NOT NULL,
-    PRIMARY KEY (row, position)
-) WITHOUT ROWID;
-CREATE TABLE abbreviations (
-    row INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
-    short TEXT NOT NULL COLLATE NOCASE,
-    long TEXT NOT NULL
-);
-CREATE INDEX abbreviations_by_row ON abbreviations (row);
-CREATE INDEX abbreviations_by_short ON abbreviations (short);
-CREATE TABLE words (word TEXT PRIMARY KEY, entries INTEGER NOT NULL) WITHOUT ROWID;
-CREATE VIRTUAL TABLE terms USING fts5 (names, text, tokenize = "ascii tokenchars '._'''");
-CREATE VIRTUAL TABLE term_counts USING fts5vocab (terms, row);
-"""
 _ENTRY_COLUMNS = "id, title, text, source, url, wordings, synonyms, metadata"
-_VECTOR_TYPE = np.dtype("<f2")
-_SECONDS_TO_WAIT = 60
+VECTOR_TYPE = np.dtype("<f2")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Stored:
     """Where a stored entry came from, and a hash of its content."""
 
@@ -79,58 +39,14 @@ class Stored:
 @contextmanager
 def open_store(path: Path, *, write: bool = False) -> Iterator["Store"]:
     """One transaction on the library. Writing creates a missing library, and changes nothing if it fails."""
-    if path.is_dir():
-        raise LibraryError(f"{path} is a folder, not a library. Give the library's file.")
-    new = not path.exists()
-    if new and not write:
-        raise LibraryError(
-            f"There is no library at {path}. Build one with: askwell index PATH --library {path}"
-        )
-    with ExitStack() as stack:
-        file = stack.enter_context(atomic_file(path)) if new else path
-        try:
-            database = stack.enter_context(
-                closing(sqlite3.connect(file, timeout=_SECONDS_TO_WAIT, isolation_level=None))
-            )
-            if new:
-                database.executescript(_SCHEMA)
-            _check_format(database, path)
-            database.execute("PRAGMA foreign_keys = ON")
-            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield Store(database)
-            database.execute("COMMIT")
-        except sqlite3.DatabaseError as error:
-            raise _explain(error, path) from error
+    with transaction(path, write) as database:
+        yield Store(database)
 
 
 def require_library(path: Path) -> None:
     """Stop unless `path` is a library that this Askwell can open."""
     with open_store(path):
         pass
-
-
-def _check_format(database: sqlite3.Connection, path: Path) -> None:
-    if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-        raise _no_library(path)
-    if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
-        raise LibraryError(f"{path} has library format {version}, newer than this Askwell. Upgrade Askwell.")
-
-
-def _no_library(path: Path) -> LibraryError:
-    return LibraryError(
-        f"{path} is not an Askwell library. Name one that `askwell index` built, or a new file."
-    )
-
-
-def _explain(error: sqlite3.DatabaseError, path: Path) -> LibraryError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code == sqlite3.SQLITE_NOTADB:
-        return _no_library(path)
-    if code == sqlite3.SQLITE_BUSY:
-        return LibraryError(f"Another program is writing to {path}. Try again when it has finished.")
-    if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        return LibraryError(f"{path} cannot be used: {error}. Check its permissions and the free space.")
-    return LibraryError(f"{path} is damaged ({error}). Delete it and index its sources again.")
 
 
 class Store:
@@ -151,13 +67,21 @@ class Store:
         return [Stored(*row) for row in rows]
 
     def entry(self, row: int) -> Entry:
-        found = self._database.execute(
-            f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE row = ?", (row,)
-        ).fetchone()
-        wordings, synonyms, metadata = map(json.loads, found[5:])
-        return Entry(
-            found[0], found[1], found[2], found[3], found[4], tuple(wordings), tuple(synonyms), metadata
-        )
+        sql = f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE row = ?"
+        return _entry(self._database.execute(sql, (row,)).fetchone())
+
+    def row_of(self, id: str) -> int | None:
+        found = self._database.execute("SELECT row FROM entries WHERE id = ?", (id,)).fetchone()
+        return int(found[0]) if found else None
+
+    def labels(self) -> Iterator[dict[str, str]]:
+        """Each entry's metadata and source, in the order of the rows."""
+        for source, metadata in self._database.execute("SELECT source, metadata FROM entries ORDER BY row"):
+            yield {"source": source, **json.loads(metadata)}
+
+    def entries(self) -> Iterator[Entry]:
+        """All entries, one at a time, in the order of the rows."""
+        return map(_entry, self._database.execute(f"SELECT {_ENTRY_COLUMNS} FROM entries ORDER BY row"))
 
     def vector_keys(self) -> set[bytes]:
         return {key for (key,) in self._database.execute("SELECT key FROM vectors")}
@@ -167,7 +91,7 @@ class Store:
         found = self._database.execute(
             "SELECT row, position, vector FROM entry_vectors JOIN vectors USING (key) ORDER BY row, position"
         ).fetchall()
-        matrix = np.frombuffer(b"".join(item[2] for item in found), dtype=_VECTOR_TYPE)
+        matrix = np.frombuffer(b"".join(item[2] for item in found), dtype=VECTOR_TYPE)
         return np.array([item[:2] for item in found]), matrix.reshape(len(found), -1).astype(np.float32)
 
     def match(self, terms: Iterable[str], name_weight: float, limit: int) -> list[tuple[int, float]]:
@@ -230,9 +154,9 @@ class Store:
     def move(self, row: int, file: str) -> None:
         self._database.execute("UPDATE entries SET file = ? WHERE row = ?", (file, row))
 
-    def add_vectors(self, vectors: Mapping[bytes, NDArray[np.float16]]) -> None:
-        rows = ((key, vector.astype(_VECTOR_TYPE).tobytes()) for key, vector in vectors.items())
-        self._database.executemany("INSERT INTO vectors VALUES (?, ?)", rows)
+    def add_vectors(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
+        """Store each key with its vector, given as the bytes of `VECTOR_TYPE`."""
+        self._database.executemany("INSERT INTO vectors VALUES (?, ?)", vectors)
 
     def link_vectors(self, row: int, keys: Sequence[bytes]) -> None:
         links = [(row, position, key) for position, key in enumerate(keys)]
@@ -251,6 +175,11 @@ class Store:
         stamp = {"revision": uuid.uuid4().hex, "updated": datetime.now(UTC).isoformat(timespec="seconds")}
         rows = [(name, json.dumps(value)) for name, value in {**settings, **stamp}.items()]
         self._database.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows)
+
+
+def _entry(found: Sequence[Any]) -> Entry:
+    wordings, synonyms, metadata = map(json.loads, found[5:])
+    return Entry(found[0], found[1], found[2], found[3], found[4], tuple(wordings), tuple(synonyms), metadata)
 
 
 def _names(entry: Entry) -> str:

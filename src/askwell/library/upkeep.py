@@ -1,13 +1,36 @@
 """Describing a library, and removing entries from it."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 from askwell.errors import InputError
-from askwell.library.store import FORMAT_VERSION, open_store, require_library
+from askwell.library.database import FORMAT_VERSION
+from askwell.library.store import open_store, require_library
+from askwell.records import Entry
+
+Shared = Literal["title and text", "title", "text"]
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    """Entries that are alike but for letter case and spacing."""
+
+    shared: Shared
+    title: str
+    """That of the first."""
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Overdue:
+    id: str
+    title: str
+    review_by: str
 
 
 @dataclass(frozen=True)
@@ -25,6 +48,12 @@ class LibraryInfo:
     precision: str
     files: dict[str, int]
     """The number of entries from each file."""
+    duplicates: tuple[Duplicates, ...] = ()
+    """The largest groups first."""
+    overdue: tuple[Overdue, ...] = ()
+    """The longest overdue first."""
+    unreadable_dates: tuple[str, ...] = ()
+    """The ids of entries whose `review_by` is no ISO date, so that they can never fall due."""
 
 
 def is_overdue(metadata: Mapping[str, str], today: date) -> bool:
@@ -46,6 +75,12 @@ def describe_library(path: str | Path) -> LibraryInfo:
     library = Path(path)
     with open_store(library) as store:
         settings, files = store.settings(), Counter(old.file for old in store.stored())
+        dated = [
+            (Overdue(entry.id, entry.title, entry.metadata["review_by"]), entry.metadata)
+            for entry in store.entries()
+            if entry.metadata.get("review_by", "").strip()
+        ]
+        overdue = [item for item, metadata in dated if is_overdue(metadata, date.today())]
         shown = {field.name for field in fields(LibraryInfo)}
         return LibraryInfo(
             path=library,
@@ -54,8 +89,32 @@ def describe_library(path: str | Path) -> LibraryInfo:
             entries=files.total(),
             abbreviations=store.count_abbreviations(),
             files=dict(sorted(files.items())),
+            duplicates=_find_duplicates(store.entries()),
+            overdue=tuple(sorted(overdue, key=lambda item: item.review_by)),
+            unreadable_dates=tuple(item.id for item, metadata in dated if not review_date(metadata)),
             **{name: value for name, value in settings.items() if name in shown},
         )
+
+
+def _find_duplicates(entries: Iterable[Entry]) -> tuple[Duplicates, ...]:
+    # Hashes stand in for the texts, which need not all fit in memory.
+    groups: dict[tuple[Shared, bytes], list[str]] = defaultdict(list)
+    titles = {}
+    for entry in entries:
+        titles[entry.id] = entry.title
+        title, text = _gist(entry.title.rstrip("?. ")), _gist(entry.text)
+        groups["title and text", title + text].append(entry.id)
+        groups["title", title].append(entry.id)
+        groups["text", text].append(entry.id)
+    found: dict[tuple[str, ...], Duplicates] = {}
+    for (shared, _), ids in groups.items():
+        if len(ids) > 1:  # of groups with the same members, the first says most
+            found.setdefault(tuple(ids), Duplicates(shared, titles[ids[0]], tuple(ids)))
+    return tuple(sorted(found.values(), key=lambda group: -len(group.ids)))
+
+
+def _gist(text: str) -> bytes:
+    return hashlib.sha256(" ".join(text.casefold().split()).encode()).digest()[:12]
 
 
 def remove_entries(library: Path, targets: Sequence[str | Path]) -> list[str]:

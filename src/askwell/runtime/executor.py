@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -68,10 +69,25 @@ class _InThisProcess(Executor):
         return future
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        # A worker that starts now inherits the block, so Ctrl-C cannot raise in the midst of its imports.
+        _block_ctrl_c(True)
+        try:
+            return super().submit(function, *args, **kwargs)
+        finally:
+            _block_ctrl_c(False)
+
+
+def _block_ctrl_c(blocked: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if blocked else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 @contextmanager
 def _process_pool(workers: int, threads: int) -> Iterator[Executor]:
     # A forked child would inherit the locks of ONNX Runtime's and the tokenizer's threads.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (threads,))
+    pool = _Pool(workers, multiprocessing.get_context("spawn"), _start_worker, (threads,))
     try:
         yield pool
     except BrokenProcessPool as error:
@@ -88,6 +104,7 @@ def _start_worker(threads: int) -> None:
     os.environ.update(dict.fromkeys(_THREAD_SETTINGS, str(threads)))
     threadpool_limits(threads)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, without a traceback
+    _block_ctrl_c(False)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -101,7 +118,7 @@ def _end_with_parent() -> None:
 def _dask_executor(cluster: str, workers: int, threads: int) -> Iterator[Executor]:
     require_extra("cluster", "Running on a cluster", "distributed")
     import dask
-    from distributed import Client
+    from distributed import Client, KilledWorker
 
     if cluster == "local":
         limits = {f"distributed.nanny.pre-spawn-environ.{name}": threads for name in _THREAD_SETTINGS[1:]}
@@ -127,4 +144,9 @@ def _dask_executor(cluster: str, workers: int, threads: int) -> Iterator[Executo
     # Jobs carry their data, since workers need share no disk. Dask would warn of it with each one.
     quiet = dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"})
     with client, quiet, client.get_executor(pure=False) as executor:
-        yield executor
+        try:
+            yield executor
+        except KilledWorker as error:  # Dask has already tried the job on other workers
+            raise AskwellError(
+                "One job ended every worker that tried it. If memory ran out, give each worker more."
+            ) from error

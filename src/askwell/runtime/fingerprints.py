@@ -1,12 +1,14 @@
 """Content hashes of model files."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from askwell.files import cache_folder, write_text
 
 _WORTH_REMEMBERING = 4 << 20
+_SHA_256 = re.compile("[0-9a-f]{64}")
 
 
 def file_hash(path: Path) -> str:
@@ -16,10 +18,12 @@ def file_hash(path: Path) -> str:
         return hashlib.sha256(path.read_bytes()).hexdigest()
     identity = repr((str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     note = cache_folder("hashes") / hashlib.sha256(identity.encode()).hexdigest()
-    if not note.is_file():
-        with path.open("rb") as file:
-            write_text(note, hashlib.file_digest(file, "sha256").hexdigest())
-    return note.read_text(encoding="utf-8")
+    if note.is_file() and _SHA_256.fullmatch(remembered := note.read_text(encoding="latin-1")):
+        return remembered
+    with path.open("rb") as file:
+        found = hashlib.file_digest(file, "sha256").hexdigest()
+    write_text(note, found)
+    return found
 
 
 def fingerprint(paths: Iterable[Path], *settings: object) -> str:

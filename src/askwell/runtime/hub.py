@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ RECORDED_HASHES = {
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 _SETTINGS = ["*.json", "vocab.txt", "merges.txt", "*.model"]
+_WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
 
 
@@ -59,11 +60,15 @@ def read_settings(path: Path) -> Any:
     try:
         return json.loads(path.read_text(encoding="utf-8"))
     except ValueError as error:
-        raise ModelError(f"{path} is not valid JSON. Fetch or save the model again.") from error
+        raise ModelError(
+            f"{path} is not valid JSON. Delete {path.resolve()}, and fetch or save the model again."
+        ) from error
 
 
 def weight_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("model*.safetensors")) or sorted(folder.glob("pytorch_model*.bin"))
+    # In the Hub's cache, a deleted file leaves a broken link.
+    safe, pickled = (sorted(filter(Path.is_file, folder.glob(kind))) for kind in _WEIGHTS)
+    return safe or pickled
 
 
 def _flat(name: str) -> str:
@@ -80,15 +85,49 @@ def _saved_copy(name: str) -> Path | None:
 def _cached_or_downloaded(name: str) -> Path:
     # The pointer records that a download was whole, and spares importing the Hub's client.
     pointer = cache_folder("models") / f"{_flat(name)}.txt"
-    if pointer.is_file() and weight_files(folder := Path(pointer.read_text(encoding="utf-8"))):
+    folder, hashes = _read_pointer(pointer)
+    if folder is None:
+        folder = _find_or_download(name)
+    elif not (weight_files(folder) and all((folder / file).is_file() for file in hashes)):
+        # The same revision, since another would not fit the libraries that were indexed with this one.
+        folder = _download(name, revision=folder.name)
+    if hashes:
+        _require_unchanged(folder, hashes)
         return folder
+    files = {*weight_files(folder), *(path for kind in _SETTINGS for path in folder.rglob(kind))}
+    lines = [f"{file_hash(path)} {path.relative_to(folder)}" for path in sorted(files) if path.is_file()]
+    write_text(pointer, "\n".join([str(folder), *lines]))
+    return folder
+
+
+def _read_pointer(pointer: Path) -> tuple[Path | None, dict[str, str]]:
+    """The folder that a model was fetched to, if it is still there, and the hash that each file had."""
+    try:
+        folder, *lines = pointer.read_text(encoding="utf-8").splitlines()
+        hashes = {file: digest for digest, file in (line.split(" ", 1) for line in lines)}
+    except (FileNotFoundError, ValueError):
+        return None, {}
+    return (Path(folder), hashes) if Path(folder).is_absolute() and Path(folder).is_dir() else (None, {})
+
+
+def _require_unchanged(folder: Path, hashes: Mapping[str, str]) -> None:
+    for file, digest in hashes.items():
+        # People edit config.json, to name a model's labels.
+        if not (folder / file).is_file():
+            raise ModelError(f"{folder} has lost its {file}. Run this again with a network, to fetch it.")
+        if file != "config.json" and file_hash(folder / file) != digest:
+            raise ModelError(
+                f"The cached model's {file} has changed since it was downloaded. "
+                f"Delete {(folder / file).resolve()} and run this again, which fetches it."
+            )
+
+
+def _find_or_download(name: str) -> Path:
     from huggingface_hub import try_to_load_from_cache
 
     config = try_to_load_from_cache(name, "config.json")
     whole = isinstance(config, str) and _is_whole(Path(config).parent)
-    folder = Path(str(config)).parent if whole else _download(name)
-    write_text(pointer, str(folder))
-    return folder
+    return Path(str(config)).parent if whole else _download(name)
 
 
 def _is_whole(folder: Path) -> bool:
@@ -101,13 +140,13 @@ def _is_whole(folder: Path) -> bool:
     return any("For" in kind for kind in read_settings(folder / "config.json").get("architectures") or [])
 
 
-def _download(name: str) -> Path:
+def _download(name: str, revision: str | None = None) -> Path:
     from huggingface_hub import snapshot_download
 
     for weights in ("*model*.safetensors", "pytorch_model*.bin"):
         try:
             found = snapshot_download(
-                name, allow_patterns=[*_SETTINGS, weights], ignore_patterns=_OTHER_RUNTIMES
+                name, revision=revision, allow_patterns=[*_SETTINGS, weights], ignore_patterns=_OTHER_RUNTIMES
             )
         except Exception as error:  # the client's errors share no base with those of its HTTP library
             raise ModelError(

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
 from askwell.errors import InputError, ModelError, require_extra
-from askwell.files import atomic_folder, cache_folder
+from askwell.runtime.built import built_folder
 from askwell.runtime.cpus import usable_cpus
 from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.hub import read_settings, weight_files
@@ -23,6 +23,7 @@ Item = TypeVar("Item", str, tuple[str, str])
 
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
 _ACTIVATIONS = ("gelu", "gelu_new", "gelu_pytorch_tanh", "relu")
+_GRAPH = "graph.onnx"
 _GRAPH_VERSION = 2  # raise it with any change to graph.py, so that cached graphs are built again
 
 
@@ -124,21 +125,14 @@ def _onnx_forward(
 ) -> Forward:
     import onnxruntime
 
-    files = [*weight_files(folder), folder / "config.json", *([adapter] if adapter else [])]
-    key = fingerprint(files, output, precision, _GRAPH_VERSION)
-    graph = cache_folder("graphs") / key / "graph.onnx"
-    if not graph.is_file():
+    def build(target: Path) -> None:
         from askwell.runtime.checkpoint import Checkpoint
         from askwell.runtime.graph import write_graph
 
-        try:
-            with atomic_folder(graph.parent) as draft:
-                write_graph(
-                    Checkpoint(folder, adapter), config, output, precision == "int8", draft / graph.name
-                )
-        except (OSError, InputError):
-            if not graph.is_file():  # else another process built it meanwhile
-                raise
+        write_graph(Checkpoint(folder, adapter), config, output, precision == "int8", target / _GRAPH)
+
+    files = [*weight_files(folder), folder / "config.json", *([adapter] if adapter else [])]
+    graph = built_folder("graphs", fingerprint(files, output, precision, _GRAPH_VERSION), build) / _GRAPH
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Whole sequences spread over threads better than the operators of one sequence do.

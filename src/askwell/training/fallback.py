@@ -1,6 +1,7 @@
 """Models that the fast runtime cannot build a graph for, run through transformers."""
 
 import inspect
+import pickle
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import torch
 import transformers
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 
 from askwell.errors import ModelError
 from askwell.runtime.network import Forward, Output
@@ -18,8 +20,15 @@ def load(folder: Path, output: Output) -> tuple[Any, Forward]:
     transformers.logging.disable_progress_bar()
     kind = transformers.AutoModelForSequenceClassification if output == "logits" else transformers.AutoModel
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        model = kind.from_pretrained(folder, dtype=torch.float32, weights_only=True).eval()
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        model = kind.from_pretrained(
+            folder, dtype=torch.float32, weights_only=True, trust_remote_code=False
+        ).eval()
+    except (pickle.UnpicklingError, EOFError, SafetensorError) as error:
+        raise ModelError(
+            f"The weights in {folder} are damaged or hold more than tensors, so they are not loaded. "
+            "Get them as safetensors."
+        ) from error
     except (OSError, ValueError, KeyError, RuntimeError) as error:
         reason = str(error).strip().splitlines()[0]
         raise ModelError(f"transformers cannot load {folder}: {reason} Choose another model.") from error

@@ -13,8 +13,9 @@ import transformers
 from safetensors import SafetensorError
 from safetensors.torch import save_file
 
-from askwell.errors import InputError, ModelError
-from askwell.files import atomic_folder, cache_folder, write_text
+from askwell.errors import ModelError
+from askwell.files import write_text
+from askwell.runtime.built import built_folder
 from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.hub import locate_model, read_settings, weight_files
 
@@ -36,15 +37,8 @@ def encoder_folder(name: str, tokenizer: str | None) -> Path:
     if files[0].suffix == ".safetensors" and not is_bare:
         return folder
     others = sorted([*folder.glob("*.json"), *folder.glob("*.txt")])
-    converted = cache_folder("converted") / fingerprint([*files, *others])
-    if not converted.is_dir():
-        try:
-            with atomic_folder(converted) as draft:
-                _convert(files, folder, is_bare, draft)
-        except (OSError, InputError):
-            if not converted.is_dir():  # else another process converted it meanwhile
-                raise
-    return converted
+    key = fingerprint([*files, *others])
+    return built_folder("converted", key, lambda target: _convert(files, folder, is_bare, target))
 
 
 def load_tokenizer(folder: Path) -> Any:
@@ -57,7 +51,9 @@ def load_tokenizer(folder: Path) -> Any:
             word.isalpha() and word.isascii() and word.istitle() for word in words
         )
     with _loading(folder):
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, config=_config(folder), **options)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            folder, config=_config(folder), trust_remote_code=False, **options
+        )
     # Without its files, transformers makes a tokenizer that knows the special tokens alone.
     if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise ModelError(f"{folder} holds no tokenizer.json or vocab.txt. Give the folder of a whole model.")
@@ -68,7 +64,11 @@ def load_classifier(folder: Path) -> Any:
     """The encoder under its sequence classifier, which is random if the folder has none."""
     with _loading(folder):
         model, report = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, config=_config(folder), dtype=torch.float32, output_loading_info=True
+            folder,
+            config=_config(folder),
+            dtype=torch.float32,
+            trust_remote_code=False,
+            output_loading_info=True,
         )
     prefix = f"{model.base_model_prefix}."
     if lost := sorted(
@@ -103,7 +103,9 @@ def _loading(folder: Path) -> Iterator[None]:
 def _config(folder: Path) -> Any:
     # Configurations from before 2020, such as BioBERT's, name no type.
     has_type = "model_type" in read_settings(folder / "config.json")
-    return (transformers.AutoConfig if has_type else transformers.BertConfig).from_pretrained(folder)
+    return (transformers.AutoConfig if has_type else transformers.BertConfig).from_pretrained(
+        folder, trust_remote_code=False
+    )
 
 
 def _convert(files: list[Path], folder: Path, is_bare: bool, target: Path) -> None:

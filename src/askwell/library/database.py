@@ -1,0 +1,141 @@
+"""The library file: its format, and whole transactions on it that explain what goes wrong."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from askwell.errors import LibraryError
+from askwell.files import atomic_file
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"AskW")
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE entries (
+    row INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    own_id TEXT NOT NULL,
+    file TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    title TEXT NOT NULL,
+    source TEXT NOT NULL,
+    url TEXT,
+    wordings TEXT NOT NULL,
+    synonyms TEXT NOT NULL,
+    metadata TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE TABLE vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE entry_vectors (
+    row INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    key BLOB NOT NULL,
+    PRIMARY KEY (row, position)
+) WITHOUT ROWID;
+CREATE TABLE abbreviations (
+    row INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    short TEXT NOT NULL COLLATE NOCASE,
+    long TEXT NOT NULL
+);
+CREATE INDEX abbreviations_by_row ON abbreviations (row);
+CREATE INDEX abbreviations_by_short ON abbreviations (short);
+CREATE TABLE words (word TEXT PRIMARY KEY, entries INTEGER NOT NULL) WITHOUT ROWID;
+CREATE VIRTUAL TABLE terms USING fts5 (names, text, tokenize = "ascii tokenchars '._'''");
+CREATE VIRTUAL TABLE term_counts USING fts5vocab (terms, row);
+"""
+_SECONDS_TO_WAIT = 60
+# Readers wait from the moment that a change goes to disk, so 512 MB of it stay in memory until the commit.
+_PAGES_HELD_BACK = 1 << 17
+_ONE_READER = threading.RLock()
+
+
+@contextmanager
+def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
+    """Writing creates a missing library, and changes nothing if it fails."""
+    if path.is_dir():
+        raise LibraryError(f"{path} is a folder, not a library. Give the library's file.")
+    new = not path.exists()
+    if new and not write:
+        raise LibraryError(
+            f"There is no library at {path}. Build one with: askwell index PATH --library {path}"
+        )
+    with ExitStack() as stack:
+        # A process's readers share one file lock, which a busy service would never let go of.
+        # So they take turns while a writer is at work.
+        if not write and Path(f"{path.resolve()}-journal").exists():
+            stack.enter_context(_ONE_READER)
+        file = stack.enter_context(atomic_file(path)) if new else path
+        try:
+            database = stack.enter_context(
+                closing(sqlite3.connect(file, timeout=_SECONDS_TO_WAIT, isolation_level=None))
+            )
+            database.execute("PRAGMA trusted_schema = OFF")
+            database.execute("PRAGMA foreign_keys = ON")
+            if new:
+                database.executescript(_SCHEMA)
+            elif write:
+                database.execute(f"PRAGMA cache_spill = {_PAGES_HELD_BACK}")
+            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if not new:
+                _check_format(database, path)
+            yield database
+            database.execute("COMMIT")
+        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+            raise explain(error, path) from error
+        if new:
+            if path.exists():
+                raise changed_meanwhile(path)
+            # SQLite would play a deleted library's journal back into the new one.
+            path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+
+
+def changed_meanwhile(path: Path) -> LibraryError:
+    return LibraryError(f"Another program changed {path} meanwhile. Run the command again.")
+
+
+def error_code(error: Exception) -> int:
+    """SQLite's primary code for an error, or 0 if it has none."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def explain(error: Exception, path: Path) -> LibraryError:
+    code = error_code(error)
+    if code == sqlite3.SQLITE_NOTADB:
+        return _no_library(path)
+    if code == sqlite3.SQLITE_BUSY:
+        return LibraryError(f"Another program is writing to {path}. Try again when it has finished.")
+    if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return LibraryError(
+            f"{path} cannot be used: {error}. Check the free space and its permissions, and run this again."
+        )
+    return _damaged(path, error)
+
+
+def _check_format(database: sqlite3.Connection, path: Path) -> None:
+    application, version, page_size = (
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("application_id", "user_version", "page_size")
+    )
+    if application != _APPLICATION_ID:
+        raise _no_library(path)
+    if version > FORMAT_VERSION:
+        raise LibraryError(f"{path} has library format {version}, newer than this Askwell. Upgrade Askwell.")
+    if path.stat().st_size % page_size:  # SQLite would fill the last page with zeros
+        raise _damaged(path, "it is cut short")
+    if database.execute("SELECT 1 FROM sqlite_master WHERE type IN ('trigger', 'view')").fetchone():
+        raise _damaged(path, "it holds a trigger or a view, which Askwell will not run")
+
+
+def _no_library(path: Path) -> LibraryError:
+    return LibraryError(
+        f"{path} is not an Askwell library. Name one that `askwell index` built, or a new file."
+    )
+
+
+def _damaged(path: Path, cause: object) -> LibraryError:
+    return LibraryError(f"{path} is damaged ({cause}). Delete it and index its sources again.")
