@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import pairwise
 
 from askwell.answering.patients import patients
-from askwell.answering.questions import Query, key_terms
 from askwell.answering.replies import Correction
 from askwell.answering.understand import Rewriter
-from askwell.library.terms import marked_names
 from askwell.records import Entry
 from askwell.text.medicines import medicines
+from askwell.text.questions import Query, key_terms
 from askwell.text.sentences import split_sentences
 from askwell.text.spelling import look_alike
+from askwell.text.terms import marked_names
 from askwell.text.words import STOP_WORDS, fold, spell_out_denials, split_words, stem
 
 _DOSE = re.compile(r"(\d[\d,]*(?:\.\d+)?)\s*(mg|mcg|μg|ug|g|ml|iu|(?:milli|micro)?gram|unit)s?\b")

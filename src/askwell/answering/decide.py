@@ -1,25 +1,22 @@
 """From a message to a reply: an answer, suggestions, or no answer with the reason."""
 
 import math
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from askwell.answering.judge import DEFAULT_THRESHOLD, Candidate, judge_query
-from askwell.answering.questions import (
+from askwell.answering.gaps import uncovered
+from askwell.answering.judge import Candidate, Judge
+from askwell.answering.replies import Answer, Explanation, Reply, Status, Weighed
+from askwell.answering.weights import DEFAULT_THRESHOLD
+from askwell.errors import InputError
+from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
+from askwell.text.questions import (
     Query,
     find_questions,
     remove_clutter,
     spell_out_questions,
     whole_query,
 )
-from askwell.answering.replies import Answer, Reply, Status
-from askwell.answering.understand import Abbreviations, Rewriter
-from askwell.errors import InputError
-from askwell.library.models import Models
-from askwell.library.search import Search
-from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
-from askwell.text.words import split_words
 
 SHORTLIST, READ = 10, 4
 _SHORTLIST_PER_QUESTION, _READ_PER_QUESTION = 3, 2
@@ -27,6 +24,10 @@ _MOST_QUESTIONS = 8
 _DEFAULT_TOP = 3
 _WORTH_A_LOOK = 0.4  # beside a sure answer
 _DOUBT = 0.5
+_NOT_SURE = "No entry matches closely enough to be sure."
+_NOT_CLOSE = "No entry is close to this question."
+_MARKED_UNANSWERED = "An editor has found that the library has no answer to this question."
+_ALL_LEFT_OUT = "Every entry of the library is left out by the filter, or withheld."
 _OTHER_MODELS = "Confidences were calibrated with the default models, and may be off with this library's."
 
 
@@ -41,28 +42,28 @@ class _Offer:
         return self.candidate.entry.id
 
 
-def checked_threshold(threshold: float | None) -> float:
+def check_threshold(threshold: float | None) -> None:
     if threshold is not None and not 0 <= threshold <= 1:
         raise InputError(f"The threshold is {threshold}. Give a confidence from 0 to 1.")
-    return DEFAULT_THRESHOLD if threshold is None else threshold
 
 
-def answer_message(
-    message: str,
-    search: Search,
-    models: Models,
-    abbreviations: Abbreviations,
-    top: int | None,
-    threshold: float | None,
-) -> Reply:
-    threshold = checked_threshold(threshold)
+def answer_message(message: str, judge: Judge, top: int | None, threshold: float) -> Reply:
+    check_threshold(threshold)
     if top is not None and top < 1:
         raise InputError(f"top is {top}. Ask for 1 answer or more.")
-    rewriter = Rewriter(search, models.encoder.knows, abbreviations)
+    rewriter, search, models = judge.rewriter, judge.search, judge.models
     parts = find_questions(rewriter.rewrite(remove_clutter(message)))
     whole, unreadable = whole_query(parts), rewriter.unreadable(message)
-    candidates = judge_query(whole, rewriter, search, models, max(SHORTLIST, top or 0), READ)
+    reading, candidates = judge.weigh(whole, max(SHORTLIST, top or 0), READ, judge.links.entry_for(message))
+    weighed = [Weighed(c.entry.id, c.entry.title, c.score, c.confidence, c.signals) for c in candidates]
+    entities = tuple(name.text for name in reading.entities)
+    explanation = Explanation(whole.question, entities, reading.clear_topics(), threshold, tuple(weighed))
+    if not weighed or (threshold and judge.links.has_no_answer(message)):
+        reason = _MARKED_UNANSWERED if weighed else _ALL_LEFT_OUT
+        return Reply(message, "no_answer", notices=(reason,), explanation=explanation)
     general = _offers(candidates, whole.question, _DOUBT if unreadable else 1)
+    if candidates[0].linked:  # an editor has read this very message
+        general[0], unreadable = replace(general[0], confidence=1.0), None
 
     # A question is also looked up alone where others, or the story around it, could drown it.
     drowned = len(parts.sentences) > 1 and general[0].confidence < DEFAULT_THRESHOLD
@@ -70,14 +71,8 @@ def answer_message(
     questions = list(spell_out_questions(parts).items()) if apart else []
     own = {}
     for question, alone in questions[:_MOST_QUESTIONS]:
-        best = judge_query(
-            Query(alone, alone, whole.text),
-            rewriter,
-            search,
-            models,
-            _SHORTLIST_PER_QUESTION,
-            _READ_PER_QUESTION,
-        )[0]
+        query = Query(alone, alone, whole.text)
+        _, (best, *_) = judge.weigh(query, _SHORTLIST_PER_QUESTION, _READ_PER_QUESTION)
         own[question] = _own_offer(best, question, general)
 
     floor = math.inf if unreadable else _suggestion_floor(len(search.rows))
@@ -93,18 +88,27 @@ def answer_message(
 
     status: Status = "no_answer" if not answers else "answered" if answers[0].confident else "suggestions"
     notices = rewriter.notices()
+    gap = uncovered(reading, candidates, judge, status == "answered")
     if status != "answered":
-        notices.append(unreadable or _why_no_answer(whole, search, rewriter, bool(answers)))
-    elif len(own) > 1:
-        notices += _left_open(own, answers, threshold)
+        notices.append(unreadable or " ".join(filter(None, [_NOT_SURE if answers else _NOT_CLOSE, gap])))
+    else:
+        notices += _left_open(own, answers, threshold) if len(own) > 1 else []
+        notices += [gap] if gap else []
     if len(questions) > _MOST_QUESTIONS:
         notices.append(
             f"Only the first {_MOST_QUESTIONS} of {len(questions)} questions were looked up one by one."
         )
     if (models.choice.encoder, models.choice.judge) != (DEFAULT_ENCODER, DEFAULT_JUDGE):
         notices.append(_OTHER_MODELS)
-    corrections, expansions = tuple(rewriter.corrections), tuple(rewriter.expansions)
-    return Reply(message, status, answers, tuple(notices), corrections=corrections, expansions=expansions)
+    return Reply(
+        message,
+        status,
+        answers,
+        tuple(notices),
+        corrections=tuple(rewriter.corrections),
+        expansions=tuple(rewriter.expansions),
+        explanation=explanation,
+    )
 
 
 def _offers(candidates: Sequence[Candidate], question: str, ceiling: float) -> list[_Offer]:
@@ -117,7 +121,7 @@ def _offers(candidates: Sequence[Candidate], question: str, ceiling: float) -> l
 
 def _own_offer(best: Candidate, question: str, general: Sequence[_Offer]) -> _Offer | None:
     """What a question found alone. Out of context, "What do I eat?" matches much, so the bar is higher."""
-    title, judge = best.evidence["title"], best.evidence["judge"]
+    title, judge = best.signals["title"], best.signals["relevance"]
     if len(question.split()) >= 3 and ((title >= 0.72 and judge >= 2) or judge >= 7):
         return _offers([best], question, 1)[0]
     # Short of that bar, it only draws attention to an entry that the whole message found too.
@@ -174,13 +178,3 @@ def _left_open(own: Mapping[str, _Offer | None], answers: Sequence[Answer], thre
         elif all(answer.id != offer.id for answer in answers):
             notices.append(f'Left out, as too few answers were asked for: "{question}"')
     return notices
-
-
-def _why_no_answer(query: Query, search: Search, rewriter: Rewriter, related: bool) -> str:
-    reason = (
-        "No entry matches closely enough to be sure." if related else "No entry is close to this question."
-    )
-    words = dict.fromkeys(split_words(query.question))
-    unknown = [word for word in words if not rewriter.is_everyday(word) and not search.knows(word)]
-    listed = textwrap.shorten(", ".join(unknown), 80, placeholder=" …")
-    return f"{reason} The library never mentions: {listed}." if unknown else reason

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from askwell.answering.decide import checked_threshold
-from askwell.answering.library import Library
+from askwell.answering.decide import check_threshold
+from askwell.answering.library import Library, threshold_in_force
+from askwell.answering.tuning import read_tuning
+from askwell.answering.weights import judge_fingerprint
 from askwell.errors import InputError
 from askwell.formats.beir import read_judgements
 from askwell.library.store import open_store
@@ -45,10 +47,12 @@ def evaluate_library(
     library: Library, gold: str | Path, *, threshold: float | None = None, progress: Progress = silent
 ) -> LibraryScores:
     """Ask the library every judged query of the BEIR folder `gold`, and score the replies."""
-    limit = checked_threshold(threshold)
+    check_threshold(threshold)
     queries, grades = read_judgements(gold)
     with open_store(library.path) as store:
         ids = {stored.id for stored in store.stored()}
+        tuning = read_tuning(library.path, judge_fingerprint(store.settings()))
+    limit = threshold_in_force(threshold, tuning)
     judged = {id for by_id in grades.values() for id in by_id}
     if not judged & ids:
         raise InputError(

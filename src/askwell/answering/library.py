@@ -2,23 +2,33 @@
 
 import dataclasses
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from askwell.answering.claims.checking import check_claim
+from askwell.answering.claims.verdicts import Verdict
 from askwell.answering.decide import answer_message
+from askwell.answering.judge import Judge
+from askwell.answering.links import Links
 from askwell.answering.replies import Reply, failed_reply
-from askwell.answering.understand import Abbreviations, file_abbreviations
+from askwell.answering.scope import Scope
+from askwell.answering.tuning import Tuning, read_tuning
+from askwell.answering.understand import Abbreviations, Rewriter, file_abbreviations
 from askwell.answering.urgent import BUILT_IN_RULES, owner_rules_path, read_rules
 from askwell.answering.urgent_examples import learn_examples, urgent_kinds
+from askwell.answering.weights import BUILT_IN_WEIGHTS, DEFAULT_THRESHOLD, Weights, judge_fingerprint
 from askwell.errors import AskwellError, InputError, LibraryError
 from askwell.formats.abbreviations import read_abbreviations
+from askwell.formats.limits import MAX_MESSAGE_CHARACTERS
 from askwell.library.indexing import IndexReport, index_paths
 from askwell.library.models import Models, choose_models
 from askwell.library.search import Index, Search
 from askwell.library.store import Store, open_store
 from askwell.library.upkeep import remove_entries
 from askwell.progress import Progress, silent
+from askwell.records import Entry
 from askwell.runtime.network import Precision
 
 Paths = str | Path | Iterable[str | Path]
@@ -50,25 +60,44 @@ class Library:
         self._loading = threading.RLock()
 
     def index(
-        self, paths: Paths, *, columns: Mapping[str, str] | None = None, progress: Progress = silent
+        self,
+        paths: Paths,
+        *,
+        columns: Mapping[str, str] | None = None,
+        workers: int | None = 1,
+        cluster: str | None = None,
+        progress: Progress = silent,
     ) -> IndexReport:
         """Make the library match these files and folders. Entries from other files stay.
 
         `columns` names a table's column for any of: question, answer, id, url, source, wordings, synonyms.
+        `workers` processes, or those of a Dask `cluster`, share the embedding.
         """
         sources = _listed(paths)
         if not sources or "" in sources:
             raise InputError("A path to index is missing. Give files or folders of vetted content.")
-        return index_paths(self.path, list(map(Path, sources)), self._load_models, columns, progress)
+        return index_paths(
+            self.path, list(map(Path, sources)), self._load_models, columns, progress, workers, cluster
+        )
 
-    def ask(self, message: str, *, top: int | None = None, threshold: float | None = None) -> Reply:
+    def ask(
+        self,
+        message: str,
+        *,
+        top: int | None = None,
+        threshold: float | None = None,
+        where: Mapping[str, str] | None = None,
+        skip: Callable[[Entry], bool] | None = None,
+        explain: bool = False,
+    ) -> Reply:
         """Reply with answers, suggestions or no answer.
 
         `top` limits the answers: by default three, or one for each question if there are more. `threshold` is
-        the confidence that an answer needs; at 0 the best candidates are always given.
+        the confidence that an answer needs; at 0 the best candidates are always given. Only entries whose
+        metadata has all of `where`, and for which `skip` is false, are considered. `explain` adds the
+        reply's `explanation`.
         """
-        if not message.strip():
-            raise InputError("The question is empty. Type what you want to ask.")
+        check_message(message)
         rules, resembles = None, []
         try:
             rules = read_rules(path if (path := owner_rules_path(self.path)).exists() else BUILT_IN_RULES)
@@ -77,7 +106,10 @@ class Library:
                 models = self._load_models(settings)
                 resembles = urgent_kinds(message, models)
                 search = self._search(store, settings, models)
-                reply = answer_message(message, search, models, self._read_abbreviations(), top, threshold)
+                tuning = read_tuning(self.path, judge_fingerprint(settings))
+                judge = self._judge_for(search, models, tuning, Scope(where or {}, skip))
+                reply = answer_message(message, judge, top, threshold_in_force(threshold, tuning))
+                reply = dataclasses.replace(reply, notices=(*reply.notices, *tuning.notices))
         except Exception as error:  # whatever went wrong, someone in danger must still be told
             warnings = (rules or read_rules(BUILT_IN_RULES)).notices(message, resembles)
             if not warnings:
@@ -87,11 +119,29 @@ class Library:
         else:
             warnings = rules.notices(message, resembles)
         notices = ("\n\n".join(warnings), *reply.notices) if warnings else reply.notices
-        return dataclasses.replace(reply, notices=notices, urgent=bool(warnings))
+        explanation = reply.explanation if explain else None
+        return dataclasses.replace(reply, notices=notices, urgent=bool(warnings), explanation=explanation)
+
+    def check(self, claim: str) -> Verdict:
+        """Whether the library supports or contradicts a claim, with the sentences that say so."""
+        with self._open() as (search, models):
+            return check_claim(claim, search, models)
 
     def remove(self, targets: Paths) -> list[str]:
         """Remove entries by id, file or folder, and give their ids. If one target is unknown, none goes."""
         return remove_entries(self.path, _listed(targets))
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[Search, Models]]:
+        with open_store(self.path) as store:
+            settings = store.settings()
+            models = self._load_models(settings)
+            yield self._search(store, settings, models), models
+
+    def _judge_for(self, search: Search, models: Models, tuning: Tuning, scope: Scope) -> Judge:
+        rewriter = Rewriter(search, models.encoder.knows, self._read_abbreviations())
+        weights = tuning.weights or BUILT_IN_WEIGHTS
+        return Judge(search, models, rewriter, weights, Links(tuning, search, models), scope)
 
     def _search(self, store: Store, settings: Mapping[str, Any], models: Models) -> Search:
         models.require_same(settings, self.path)
@@ -116,6 +166,34 @@ class Library:
                 self._models = Models(choice)
                 learn_examples(self._models)  # here, so that indexing pays for it and not the first question
             return self._models
+
+
+def untuned_reply(library: Library, question: str, weights: Weights | None = None) -> Reply:
+    """An explained reply at threshold 0 that owes nothing to editors, whose judgements can so test it."""
+    check_message(question)
+    with library._open() as (search, models):
+        return answer_message(
+            question, library._judge_for(search, models, Tuning(weights=weights), Scope()), None, 0
+        )
+
+
+def library_models(library: Library) -> Models:
+    with library._open() as (_, models):
+        return models
+
+
+def threshold_in_force(asked: float | None, tuning: Tuning) -> float:
+    return next(value for value in (asked, tuning.threshold, DEFAULT_THRESHOLD) if value is not None)
+
+
+def check_message(message: str) -> None:
+    if not message.strip():
+        raise InputError("The question is empty. Type what you want to ask.")
+    if len(message) > MAX_MESSAGE_CHARACTERS:
+        raise InputError(
+            f"The message has {len(message):,} characters, and the limit is {MAX_MESSAGE_CHARACTERS:,}. "
+            "Keep the part that asks."
+        )
 
 
 def _listed(paths: Paths) -> list[str | Path]:

@@ -4,15 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from askwell.text.passages import Passage
+
 Status = Literal["answered", "suggestions", "no_answer"]
-
-
-@dataclass(frozen=True)
-class Passage:
-    """The part of an answer that matched: `answer.text[start:end]`."""
-
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
@@ -49,6 +43,30 @@ class Expansion:
 
 
 @dataclass(frozen=True)
+class Weighed:
+    """An entry that was considered, and what spoke for it."""
+
+    id: str
+    title: str
+    score: float
+    confidence: float
+    signals: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """How the message as a whole was understood and judged."""
+
+    question: str
+    entities: tuple[str, ...]
+    """What it is about, by the library's names."""
+    topics: tuple[str, ...]
+    """What it asks about those."""
+    threshold: float
+    candidates: tuple[Weighed, ...]
+
+
+@dataclass(frozen=True)
 class Reply:
     question: str
     """The message, as it was given."""
@@ -61,6 +79,8 @@ class Reply:
     expansions: tuple[Expansion, ...] = ()
     error: str | None = None
     """Why the library could not be searched. Only an urgent message gets this in place of an exception."""
+    explanation: Explanation | None = None
+    """Only where it was asked for."""
 
 
 def failed_reply(message: str, error: str) -> Reply:

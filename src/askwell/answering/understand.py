@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from askwell.answering.questions import key_terms
 from askwell.answering.replies import Correction, Expansion
 from askwell.library.search import Search
+from askwell.text.questions import key_terms
 from askwell.text.spelling import closest_word, is_slip
 from askwell.text.words import STOP_WORDS, fold, split_words, stem
 

@@ -1,5 +1,7 @@
 """`askwell ask`."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -35,31 +37,47 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", envvar="ASKWELL_ABBREVIATIONS", help="A table of short and long forms."),
     ] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="Use only entries with this metadata or source. Repeatable."),
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show how the message was understood, and each signal.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Answer a health question from the library, or say that it has no answer."""
     source = Library(library, abbreviations=abbreviations)
+    ask = partial(source.ask, top=top, threshold=threshold, where=_filters(where or []), explain=explain)
     if message is not None and batch is None:
-        reply = source.ask(message, top=top, threshold=threshold)
+        reply = ask(message)
         (print_json if as_json else show_reply)(reply)
         failure = reply.error
     elif batch is not None and message is None:
-        failure = _ask_each(source, read_messages(batch, column), top, threshold, as_json)
+        failure = _ask_each(ask, read_messages(batch, column), as_json)
     else:
         raise typer.BadParameter('Give either a "MESSAGE" or --batch FILE.')
     if failure:
         raise AskwellError(failure)
 
 
-def _ask_each(
-    library: Library, messages: list[Message], top: int | None, threshold: float | None, as_json: bool
-) -> str | None:
+def _filters(given: list[str]) -> dict[str, str]:
+    filters: dict[str, str] = {}
+    for key, equals, value in (text.partition("=") for text in given):
+        if not equals or not key.strip():
+            raise typer.BadParameter("Write a filter as KEY=VALUE, such as --where audience=children.")
+        if filters.setdefault(key.strip(), value.strip()) != value.strip():
+            raise typer.BadParameter(f"An entry has one {key.strip()}. Give one --where for it.")
+    return filters
+
+
+def _ask_each(ask: Callable[[str], Reply], messages: list[Message], as_json: bool) -> str | None:
     """Print a reply to each message, and give the first error."""
     failure, held = None, []
     for message in messages:
         try:
             empty = Reply(message.text, "no_answer", notices=("The message is empty.",))
-            reply = library.ask(message.text, top=top, threshold=threshold) if message.text.strip() else empty
+            reply = ask(message.text) if message.text.strip() else empty
         except AskwellError as error:
             reply = failed_reply(message.text, str(error))
         failure = failure or reply.error

@@ -1,15 +1,18 @@
 """A reply, as a person reads it in a terminal."""
 
+from rich import box
 from rich.console import Group
 from rich.panel import Panel
+from rich.table import Column, Table
 from rich.text import Text
 
-from askwell.answering.replies import Answer, Reply
+from askwell.answering.replies import Answer, Explanation, Reply, Weighed
 from askwell.cli.output import notice, out, printable
 
 _WIDEST = 100
 _LONGEST_SHOWN = 2000
 _CONTEXT = 600
+_MOST_EXPLAINED = 4
 
 
 def show_message(message: str) -> None:
@@ -43,6 +46,27 @@ def show_reply(reply: Reply) -> None:
         out.print("See also:" if best else "These may be related:", style="bold")
         for answer in others:
             out.print(_mention(answer), soft_wrap=True)
+    if reply.explanation:
+        _show_explanation(reply.explanation)
+
+
+def _show_explanation(explanation: Explanation) -> None:
+    candidates = explanation.candidates[:_MOST_EXPLAINED]
+    facts = Table.grid(padding=(0, 2))
+    facts.add_column(style="bold", no_wrap=True)
+    facts.add_row("Question", printable(explanation.question))
+    facts.add_row("Entities", printable(", ".join(explanation.entities)) or "none found")
+    facts.add_row("Topics", ", ".join(explanation.topics).replace("_", " ") or "unclear")
+    facts.add_row("Threshold", f"{explanation.threshold:g}")
+    signals = Table(Column("Signal", no_wrap=True), box=box.SIMPLE_HEAD, pad_edge=False)
+    for number, candidate in enumerate(candidates, 1):
+        facts.add_row(f"Entry {number}", printable(candidate.title))
+        signals.add_column(f"Entry {number}", justify="right")
+    for name in candidates[0].signals if candidates else ():
+        signals.add_row(name, *(f"{candidate.signals[name]:.2f}" for candidate in candidates))
+    signals.add_row("score", *(f"{candidate.score:.2f}" for candidate in candidates), style="bold")
+    signals.add_row("confidence", *map(_confidence, candidates), style="bold")
+    out.print(Group(Text(), facts, signals), width=_width())
 
 
 def _panel(answer: Answer) -> Panel:
@@ -77,7 +101,7 @@ def _mention(answer: Answer) -> Text:
     return line.append(f"\n    {printable(answer.caution)}", style="yellow") if answer.caution else line
 
 
-def _confidence(answer: Answer) -> str:
+def _confidence(answer: Answer | Weighed) -> str:
     # Cut, not rounded, so that a suggestion never seems to have reached the threshold.
     return f"{answer.confidence:.4f}"[:4]
 

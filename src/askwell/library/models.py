@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from askwell.embeddings.protocol import unit_length
 from askwell.errors import LibraryError, ModelError
+from askwell.pairs.aspects import AspectModel
 from askwell.runtime.encoders import CrossEncoder, SentenceEncoder
 from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
 from askwell.runtime.network import Precision
@@ -18,6 +19,7 @@ from askwell.runtime.network import Precision
 VECTOR_TOKENS = 128
 _WINDOW_WORDS = 85
 _JUDGE_TOKENS = 192
+_MOST_PHRASES, _LONGEST_PHRASE = 5000, 60
 _POSITIVE_LABELS = ("entailment", "relevant", "true", "yes", "1")
 
 
@@ -53,6 +55,9 @@ class Models:
         self.encoder = SentenceEncoder(choice.encoder, choice.precision, VECTOR_TOKENS)
         self._judge = CrossEncoder(choice.judge, choice.precision, _JUDGE_TOKENS)
         self._positive = _positive_column(self._judge.labels, choice.judge)
+        self.encoder_key = f"{self.encoder.fingerprint} {choice.precision}"
+        self._phrases: dict[str, NDArray[np.float32]] = {}
+        self.aspects = AspectModel(self.embed_queries, self.encoder_key)
 
     def settings(self) -> dict[str, str]:
         """What a library records of its models."""
@@ -78,6 +83,16 @@ class Models:
     def embed(self, texts: Sequence[str], role: Literal["query", "document"]) -> NDArray[np.float32]:
         """Vectors of length 1."""
         return unit_length(self.encoder.encode(texts, role))
+
+    def embed_queries(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """As `embed`. Words and headings recur from message to message, so short texts are remembered."""
+        known = {text: vector for text in texts if (vector := self._phrases.get(text)) is not None}
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known.update(zip(new, self.embed(new, "query"), strict=True))
+        if len(self._phrases) > _MOST_PHRASES:
+            self._phrases = {}
+        self._phrases.update((text, known[text].copy()) for text in new if len(text) <= _LONGEST_PHRASE)
+        return np.array([known[text] for text in texts], np.float32).reshape(-1, self.encoder.dimension)
 
     def embed_windows(self, message: str) -> NDArray[np.float32]:
         """A vector for each of the equal stretches, short enough to be read whole, that make up a message."""

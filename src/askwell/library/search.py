@@ -1,7 +1,7 @@
 """Searching a library by words and by vectors."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ class Index:
         self.rows = links[self.starts, 0]
         self.term_counts: dict[str, int] = {}
         self.words: dict[str, dict[str, int]] = {}
+        self.labelled: dict[tuple[str, str], NDArray[np.bool_]] = {}
 
 
 class Search:
@@ -53,6 +54,20 @@ class Search:
             rows, values = np.array(found).T
             scores[np.searchsorted(self.rows, rows)] = values / values[0]
         return scores
+
+    def labelled(self, key: str, value: str) -> NDArray[np.bool_]:
+        """Which entries have this value under this key of their metadata, in any letter case."""
+        wanted = fold(key).strip(), fold(value).strip()
+        if (found := self._index.labelled.get(wanted)) is None:
+            found = np.array([wanted in _folded(labels) for labels in self.store.labels()])
+            if found.any():  # only the library's own labels are kept, so the cache cannot grow for ever
+                self._index.labelled[wanted] = found
+        return found
+
+    def place_of(self, id: str) -> int | None:
+        """Where an entry stands in the arrays that the look-ups give."""
+        row = self.store.row_of(id)
+        return None if row is None else int(np.searchsorted(self.rows, row))
 
     def rarity(self, term: str) -> float:
         """Inverse document frequency, scaled so that a term which no entry has gets 1 in any library."""
@@ -86,3 +101,7 @@ class Search:
         if term not in counts and (count := self.store.entries_with_term(term)):
             counts[term] = count
         return counts.get(term, 0)
+
+
+def _folded(labels: Mapping[str, str]) -> set[tuple[str, str]]:
+    return {(fold(key).strip(), fold(value).strip()) for key, value in labels.items()}

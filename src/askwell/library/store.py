@@ -101,6 +101,11 @@ class Store:
         sql = "SELECT rowid, -bm25(terms, ?, 1) FROM terms WHERE terms MATCH ? ORDER BY 2 DESC LIMIT ?"
         return self._database.execute(sql, (name_weight, query, limit)).fetchall() if query else []
 
+    def any_entry_has(self, terms: Iterable[str]) -> bool:
+        """Whether some one entry has all of `terms`."""
+        query = " AND ".join(f'"{term}"' for term in terms)
+        return bool(self._database.execute("SELECT 1 FROM terms WHERE terms MATCH ?", (query,)).fetchone())
+
     def entry_terms(self, row: int) -> tuple[list[str], list[str]]:
         """The search terms of an entry's names, and of its text."""
         names, text = self._database.execute(

@@ -1,0 +1,107 @@
+"""Fitting the judge's weights to judged questions, with numpy alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askwell.answering.weights import Signals, Weights
+
+Array = NDArray[np.float64]
+_STEPS, _CLOSE_ENOUGH = 100, 1e-7
+# Below this spread a signal is as good as constant, and the judgements say nothing about its weight.
+_LEAST_SPREAD = 0.05
+
+
+@dataclass(frozen=True)
+class Judged:
+    """The candidates for one question."""
+
+    signals: Sequence[Signals]
+    right: Sequence[float | None]
+    """How right each is, from 0 to 1, where that is known. From a half upwards it counts as an answer."""
+
+
+def fit_weights(cases: Sequence[Judged], prior: Weights, pull: float = 10.0) -> Weights:
+    """Weights that fit `cases`. `pull` holds them near `prior`, so that few judgements move them little."""
+    ranked = _fit_ranking(cases, prior, pull)
+    return _fit_calibration(cases, ranked, pull)
+
+
+def _fit_ranking(cases: Sequence[Judged], prior: Weights, pull: float) -> Weights:
+    """ListNet (Cao et al. 2007): a softmax over a question's judged candidates should follow their gains."""
+    names, lists = list(prior.ranking), []
+    for case in cases:
+        known = [(s, right) for s, right in zip(case.signals, case.right, strict=True) if right is not None]
+        right = np.array([right for _, right in known])
+        if len(known) > 1 and right.any():
+            gains = 8**right - 1
+            values = np.array([[signals[name] for name in names] for signals, _ in known])
+            lists.append((values, gains / gains.sum(), right.max()))
+    if not lists:
+        return prior
+
+    def slopes(weights: Array) -> tuple[float, Array, Array]:
+        loss, gradient, curvature = 0.0, np.zeros(len(names)), np.zeros((len(names), len(names)))
+        for values, wanted, importance in lists:
+            logs = values @ weights - np.logaddexp.reduce(values @ weights)
+            chances = np.exp(logs)
+            centred = values - chances @ values
+            loss -= importance * wanted @ logs
+            gradient += importance * (chances - wanted) @ values
+            curvature += importance * (centred.T * chances) @ centred
+        return loss, gradient, curvature
+
+    spread = np.concatenate([values for values, _, _ in lists]).std(axis=0)
+    found = _minimise(slopes, np.array(list(prior.ranking.values())), pull * _floored(spread) ** 2)
+    return replace(prior, ranking=dict(zip(names, found.tolist(), strict=True)))
+
+
+def _fit_calibration(cases: Sequence[Judged], prior: Weights, pull: float) -> Weights:
+    """Logistic regression on each question's first candidate, since that is the one that is given."""
+    names, rows, answers = list(prior.calibration), [], []
+    for case in cases:
+        judged = list(zip(case.signals, case.right, strict=True))
+        signals, right = max(judged, key=lambda pair: prior.score(pair[0]), default=({}, None))
+        if right is not None and not signals["caution"]:
+            grounds = {**signals, "score": prior.score(signals)}
+            rows.append([grounds[name] for name in names])
+            answers.append(right >= 0.5)
+    if not rows:
+        return prior
+    # Centred, the intercept says how common right answers are, and can move without the weights.
+    mean, wanted = np.mean(rows, axis=0), np.array(answers, dtype=float)
+    values = np.column_stack([np.array(rows) - mean, np.ones(len(rows))])
+
+    def slopes(weights: Array) -> tuple[float, Array, Array]:
+        odds = values @ weights
+        chances = (1 + np.tanh(odds / 2)) / 2
+        loss = float(np.sum(np.logaddexp(0, odds) - wanted * odds))
+        return loss, (chances - wanted) @ values, (values.T * chances * (1 - chances)) @ values
+
+    start = np.array(list(prior.calibration.values()))
+    stiffness = pull * np.append(_floored(values[:, :-1].std(axis=0)) ** 2, 0.1)
+    *found, middle = _minimise(slopes, np.append(start, prior.intercept + start @ mean), stiffness).tolist()
+    return Weights(prior.ranking, dict(zip(names, found, strict=True)), float(middle - mean @ found))
+
+
+def _floored(spread: Array) -> Array:
+    return np.maximum(spread, _LEAST_SPREAD)
+
+
+def _minimise(slopes: Callable[[Array], tuple[float, Array, Array]], start: Array, stiffness: Array) -> Array:
+    """Newton's method on a convex loss plus a spring to `start`. A step that overshoots is halved."""
+    best, lowest, step = start, np.inf, np.zeros_like(start)
+    for _ in range(_STEPS):
+        tried = best - step
+        loss, gradient, curvature = slopes(tried)
+        loss += float(stiffness @ (tried - start) ** 2) / 2
+        if loss < lowest:
+            best, lowest = tried, loss
+            step = np.linalg.solve(curvature + np.diag(stiffness), gradient + stiffness * (tried - start))
+        else:
+            step = step / 2
+        if np.abs(step).max() < _CLOSE_ENOUGH:
+            break
+    return best

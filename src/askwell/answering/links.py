@@ -1,0 +1,65 @@
+"""The questions that editors have linked to an entry, or marked as having no answer."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askwell.answering.tuning import Tuning
+from askwell.embeddings.protocol import unit_length
+from askwell.library.models import Models
+from askwell.library.search import Search
+from askwell.records import Entry
+from askwell.text.words import split_words
+
+_REMEMBERED = 20_000
+# An entry's opening lies about this near to a question that it answers, as a share of a wording's cosine.
+_OPENING_SHARE = 0.8
+
+
+class Links:
+    """The very same words follow the editor's decision. For others, it is one more wording of an entry."""
+
+    def __init__(self, tuning: Tuning, search: Search, models: Models) -> None:
+        self._models = models
+        ids = {id for id in tuning.links.values() if id is not None}
+        self._places = {id: place for id in ids if (place := search.place_of(id)) is not None}
+        entries = {id: search.store.entry(int(search.rows[place])) for id, place in self._places.items()}
+        self._links = {
+            wording: id
+            for wording, id in tuning.links.items()
+            if id is None or (id in entries and tuning.still_fits(wording, entries[id]))
+        }
+        self._decided = {_words(wording): id for wording, id in self._links.items()}
+
+    def entry_for(self, message: str) -> int | None:
+        """The place of the entry that this very message is linked to."""
+        id = self._decided.get(_words(message))
+        return None if id is None else self._places[id]
+
+    def has_no_answer(self, message: str) -> bool:
+        return self._decided.get(_words(message), "") is None
+
+    def with_wordings(self, entry: Entry) -> Entry:
+        linked = [wording for wording, id in self._links.items() if id == entry.id]
+        return replace(entry, wordings=(*entry.wordings, *linked))
+
+    def raise_cosines(
+        self, query: NDArray[np.float32], opening: NDArray[np.float32], title: NDArray[np.float32]
+    ) -> None:
+        """Let each linked entry lie as near to the query as its linked wordings do."""
+        for wording, id in self._links.items():
+            if id is not None:
+                place, cosine = self._places[id], _vector(self._models, wording) @ query
+                title[place] = max(title[place], cosine)
+                opening[place] = max(opening[place], _OPENING_SHARE * cosine)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(split_words(text))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _vector(models: Models, wording: str) -> NDArray[np.float32]:
+    return unit_length(models.embed_windows(wording).mean(axis=0))

@@ -1,0 +1,38 @@
+"""The topic of a question or heading: what it asks about its subject, whatever that subject is."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from askwell.embeddings.by_example import ExampleClassifier, Vectors
+from askwell.text.terms import search_terms
+from askwell.text.topic_words import TOPICS
+from askwell.text.words import WORD
+
+_EXAMPLES = Path(__file__).parent.parent / "builtin" / "judge" / "topic_examples.tsv"
+_RUN_OF_MASKS = re.compile(r"\0(?:[\s,/()'’-]*\0)*")
+# Scores under this are the regression's noise.
+_NOISE = 0.08
+
+
+class AspectModel:
+    """`embed` gives vectors of length 1, and `encoder` names what it does, for the cache."""
+
+    def __init__(self, embed: Callable[[list[str]], Vectors], encoder: str) -> None:
+        self._embed = embed
+        self._classifier = ExampleClassifier(_EXAMPLES, TOPICS, embed, encoder)
+
+    def predict(self, texts: Sequence[str]) -> Vectors:
+        """Each text's shares of `TOPICS`. Pass it through `without_subject` first."""
+        scores = np.maximum(self._classifier.scores(self._embed(list(texts))) - _NOISE, 0) ** 1.5 + 1e-4
+        return np.asarray(scores / scores.sum(axis=1, keepdims=True))
+
+
+def without_subject(text: str, subject: Collection[str]) -> str:
+    """`text` with "it" for the words whose terms are in `subject`. Left in, a name drowns the topic."""
+    masked = WORD.sub(
+        lambda word: "\0" if any(term in subject for term in search_terms(word[0])) else word[0], text
+    )
+    return _RUN_OF_MASKS.sub("it", masked)
