@@ -1,0 +1,77 @@
+"""What a library's owner and editors have taught it: links, a threshold and weights."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from askwell.answering.weights import Weights
+from askwell.library.journal import Journal, journal_path, open_journal, setting, text_hash
+from askwell.records import Entry
+
+_STALE_WEIGHTS = "The learnt weights belong to other models, and are ignored. Run `askwell learn` again."
+_STALE_THRESHOLD = (
+    "The calibrated threshold belongs to other models or weights, and is ignored. "
+    "Run `askwell calibrate` again."
+)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    threshold: float | None = None
+    weights: Weights | None = None
+    links: Mapping[str, str | None] = field(default_factory=dict)
+    """An editor's wording and its entry's id, or None where it has no answer."""
+    notices: tuple[str, ...] = ()
+    linked_as: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """The title and the text's hash that each wording's entry had when it was linked."""
+
+    def still_fits(self, wording: str, entry: Entry) -> bool:
+        """Whether `entry`, which has the id that `wording` is linked to, is the one that the editor meant."""
+        return same_entry(*self.linked_as[wording], entry)
+
+
+def same_entry(title: str, content_hash: str, entry: Entry) -> bool:
+    """An edit keeps the title or the text. Where both differ, the id may have passed to another entry."""
+    return title == entry.title or content_hash == text_hash(entry.text)
+
+
+def read_tuning(library_path: Path, fingerprint: str) -> Tuning:
+    """The tuning that holds for the models with this `fingerprint`. It is cheap, and creates no file."""
+    if not journal_path(library_path).exists():
+        return Tuning()
+    with open_journal(library_path) as journal:
+        change = setting(journal, "tuning", "")
+    return _load(library_path, fingerprint, change) if change else Tuning()
+
+
+def weights_in_force(journal: Journal, fingerprint: str) -> int:
+    """The id of the learnt weights, or 0 for the built-in ones."""
+    sql = "SELECT max(id) FROM weights WHERE fingerprint = ? AND rolled_back IS NULL"
+    return int(journal.execute(sql, (fingerprint,)).fetchone()[0] or 0)
+
+
+@lru_cache(maxsize=8)
+def _load(library_path: Path, fingerprint: str, change: str) -> Tuning:
+    """`change` is unique to each change of the tuning, and serves only as the cache's key."""
+    with open_journal(library_path) as journal:
+        weights_id = weights_in_force(journal, fingerprint)
+        weights = journal.execute("SELECT weights FROM weights WHERE id = ?", (weights_id,)).fetchone()
+        threshold = journal.execute(
+            "SELECT threshold FROM thresholds WHERE fingerprint = ? AND weights_id = ? ORDER BY id DESC",
+            (fingerprint, weights_id),
+        ).fetchone()
+        notices = []
+        if not weights and journal.execute("SELECT 1 FROM weights WHERE rolled_back IS NULL").fetchone():
+            notices.append(_STALE_WEIGHTS)
+        if not threshold and journal.execute("SELECT 1 FROM thresholds").fetchone():
+            notices.append(_STALE_THRESHOLD)
+        decisions = journal.execute("SELECT * FROM standing_decisions ORDER BY id").fetchall()
+    return Tuning(
+        threshold=threshold[0] if threshold else None,
+        weights=Weights.from_json(json.loads(weights[0])) if weights else None,
+        links={row["question"]: row["entry_id"] for row in decisions},
+        notices=tuple(notices),
+        linked_as={row["question"]: (row["title"], row["content_hash"]) for row in decisions},
+    )

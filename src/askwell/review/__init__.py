@@ -1,0 +1,1 @@
+"""Feedback, editors' decisions, and what a library learns from them."""

@@ -1,0 +1,142 @@
+"""What editors decide about a question: its entry, or that it has none."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from askwell.answering.tuning import same_entry
+from askwell.errors import InputError
+from askwell.library.journal import mark_retuned, open_journal, text_hash, timestamp
+from askwell.library.store import Store, open_store, require_library
+from askwell.records import Entry
+from askwell.review.editors import checked_name
+from askwell.review.feedback import LONGEST_QUESTION, storable
+from askwell.review.privacy import expire
+from askwell.text.words import split_words
+
+State = Literal["ok", "changed", "replaced", "gone", "superseded", "undone"]
+STATE_NOTES: dict[State, str] = {
+    "ok": "",
+    "changed": "The entry's text has changed since. The link still applies: read it, and link it again.",
+    "replaced": "The entry's title and text have both changed. The link is off until it is made again.",
+    "gone": "The entry is no longer in the library. The link is off until the entry returns.",
+    "superseded": "A later decision on the same question applies.",
+    "undone": "It was undone.",
+}
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: int
+    question: str
+    entry_id: str | None
+    """None where the question has no answer."""
+    title: str | None
+    """The entry's title at the time."""
+    editor: str
+    time: str
+    state: State
+    undone_by: str | None
+    undone: str | None
+
+    @property
+    def applies(self) -> bool:
+        return self.state in ("ok", "changed")
+
+
+def wording_of(question: str) -> str:
+    """What two questions share if they differ only in case, accents, spaces and punctuation."""
+    return " ".join(split_words(question))
+
+
+def entry_with_id(store: Store, id: str) -> Entry | None:
+    row = store.row_of(storable(id))
+    return None if row is None else store.entry(row)
+
+
+def decide(library: Path, questions: Sequence[str], entry_id: str | None, editor: str) -> list[Decision]:
+    """Link each wording to an entry or, with None, mark it as having no answer. It applies at once."""
+    editor = checked_name(editor)
+    wordings = {wording_of(question): question for question in map(storable, questions)}
+    if not wordings or "" in wordings:
+        raise InputError("A question to decide on has no words. Give it as someone would ask it.")
+    if max(map(len, wordings.values())) > LONGEST_QUESTION:
+        raise InputError(f"A question has more than {LONGEST_QUESTION:,} characters. Shorten it.")
+    with open_store(library) as store:
+        entry = None if entry_id is None else entry_with_id(store, entry_id)
+    if entry_id is not None and entry is None:
+        raise InputError(f"The library has no entry '{entry_id}'. `askwell review find WORDS` shows ids.")
+    linked = (entry.id, entry.title, text_hash(entry.text)) if entry else (None, None, None)
+    sql = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)"
+    with open_journal(library, write=True) as journal:
+        expire(journal)
+        ids = {
+            journal.execute(sql, (*item, *linked, editor, timestamp())).lastrowid for item in wordings.items()
+        }
+        mark_retuned(journal)
+    return [decision for decision in reversed(list_decisions(library, history=True)) if decision.id in ids]
+
+
+def undo(library: Path, ids: Sequence[int], editor: str) -> list[Decision]:
+    """Take decisions back, all or none. An earlier decision on the same question then applies again."""
+    editor = checked_name(editor)
+    require_library(library)
+    with open_journal(library, write=True) as journal:
+        open_to_undo = {id for (id,) in journal.execute("SELECT id FROM decisions WHERE undone IS NULL")}
+        for id in ids:
+            if id not in open_to_undo:
+                raise InputError(
+                    f"There is no decision {id} to undo, so none was. `askwell review decisions` lists them."
+                )
+            sql = "UPDATE decisions SET undone_by = ?, undone = ? WHERE id = ?"
+            journal.execute(sql, (editor, timestamp(), id))
+        mark_retuned(journal)
+    return [decision for decision in list_decisions(library, history=True) if decision.id in ids]
+
+
+def list_decisions(library: Path, history: bool = False) -> list[Decision]:
+    """The latest decision on each question, newest first; with `history`, also those undone or superseded."""
+    with open_journal(library) as journal:
+        standing = {id for (id,) in journal.execute("SELECT id FROM standing_decisions")}
+        rows = journal.execute("SELECT * FROM decisions ORDER BY id DESC").fetchall()
+    with open_store(library) as store:
+        return [
+            Decision(
+                id=row["id"],
+                question=row["question"],
+                entry_id=row["entry_id"],
+                title=row["title"],
+                editor=row["editor"],
+                time=row["time"],
+                state=_state(row, standing, store),
+                undone_by=row["undone_by"],
+                undone=row["undone"],
+            )
+            for row in rows
+            if history or row["id"] in standing
+        ]
+
+
+def link_notices(library: Path) -> list[str]:
+    """A line about the links whose entries have changed or gone, if there are any."""
+    states = [decision.state for decision in list_decisions(library)]
+    changed, off = states.count("changed"), states.count("gone") + states.count("replaced")
+    parts = [f"{changed:,} whose entry's text changed"] if changed else []
+    parts += [f"{off:,} switched off, as the entry is gone or replaced"] if off else []
+    return (
+        [f"Editors' links need a look: {'; '.join(parts)}. See `askwell review decisions`."] if parts else []
+    )
+
+
+def _state(row: sqlite3.Row, standing: set[int], store: Store) -> State:
+    if row["id"] not in standing:
+        return "undone" if row["undone"] else "superseded"
+    if row["entry_id"] is None:
+        return "ok"
+    if (entry := entry_with_id(store, row["entry_id"])) is None:
+        return "gone"
+    if not same_entry(row["title"], row["content_hash"], entry):
+        return "replaced"
+    return "ok" if text_hash(entry.text) == row["content_hash"] else "changed"

@@ -1,0 +1,131 @@
+"""Questions with their right entries: from a sheet, or from the editors' decisions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from askwell.errors import InputError
+from askwell.formats.tables import Row, Table, read_table
+from askwell.library.store import open_store
+from askwell.notices import Notify
+from askwell.review.decisions import link_notices, list_decisions, wording_of
+
+_QUESTION = ("question", "message", "query", "text", "questions")
+_ENTRY = (
+    *("entry", "entry id", "entry ids", "entries", "expected", "expected id", "expected entry"),
+    *("expected entries", "right entry", "answer id", "answer ids", "answers", "expected answer", "answer"),
+)
+_NO_ENTRY = ("", "none", "no answer", "no_answer", "-")
+_LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    question: str
+    right: tuple[str, ...]
+    """The ids of the entries that answer it. There are none where the library should not answer."""
+    where: str
+    unknown: tuple[str, ...] = ()
+    """The entries that the sheet expects, but the library lacks."""
+
+
+def read_judged_table(sheet: Path) -> tuple[Table, str, str]:
+    """The table, with its columns of questions and of entries."""
+    table = read_table(sheet, expect=[*_QUESTION, *_ENTRY])
+    if not table.rows:
+        raise InputError(f"{sheet} holds no questions. Add a row for each below the header.")
+    return table, table.require(_QUESTION), table.require(_ENTRY)
+
+
+def read_judged(sheet: Path, library: Path, notify: Notify) -> list[Judgement]:
+    """One judgement a question. Rows of one question add up, and a row labelled 0 names a wrong entry."""
+    table, question, entry = read_judged_table(sheet)
+    for skipped in table.skipped:
+        notify(f"Left out {skipped.where}: {skipped.reason}.")
+    label, ids = table.find(["label"]), _ids_by_name(library)
+    judged: dict[str, Judgement] = {}
+    for row in table.rows:
+        if not row[question]:
+            raise InputError(f"{row.where} has no question. Fill it in, or remove the row.")
+        names = _names(row[entry], ids) if label is None or _says_right(row, label) else []
+        key = wording_of(row[question]) or row[question]
+        earlier = judged.get(key) or Judgement(row[question], (), row.where)
+        if label is None and key in judged and bool(names) != bool(earlier.right or earlier.unknown):
+            raise InputError(
+                f"{row.where} repeats the question of {earlier.where}, but only one of them expects an "
+                "answer. Remove the other."
+            )
+        found = {name: ids.get(name) or ids.get(wording_of(name), []) for name in names}
+        judged[key] = replace(
+            earlier,
+            right=tuple(dict.fromkeys([*earlier.right, *(id for own in found.values() for id in own)])),
+            unknown=(*earlier.unknown, *(name for name, own in found.items() if not own)),
+        )
+    if label is None and (repeats := len(table.rows) - len(judged)):
+        notify(f"Rows that repeat a question ({repeats:,}) were joined, so each question counts once.")
+    return list(judged.values())
+
+
+def judgements_from(sheet: Path | None, library: Path, notify: Notify) -> list[Judgement]:
+    """A sheet's judgements, all of whose entries must exist; or without a sheet, the editors'."""
+    if sheet is None:
+        return _editors_judgements(library, notify)
+    judged = read_judged(sheet, library, notify)
+    if lacking := [judgement for judgement in judged if judgement.unknown]:
+        more = f" (and so for {len(lacking) - 1:,} more questions)" if len(lacking) > 1 else ""
+        raise InputError(
+            f"{lacking[0].where}: {library} has no entry '{lacking[0].unknown[0][:80]}'{more}. "
+            "Give an entry's id or title, or 'none'. `askwell review find WORDS` shows ids."
+        )
+    return judged
+
+
+def _editors_judgements(library: Path, notify: Notify) -> list[Judgement]:
+    for notice in link_notices(library):
+        notify(notice)
+    judged = [
+        Judgement(
+            decision.question, (decision.entry_id,) if decision.entry_id else (), f"decision {decision.id}"
+        )
+        for decision in reversed(list_decisions(library))
+        if decision.applies
+    ]
+    if not judged:
+        raise InputError(
+            "Editors have decided nothing yet. Give a sheet with the columns 'question' and 'entry', "
+            "or work through `askwell review queue`."
+        )
+    return judged
+
+
+def _ids_by_name(library: Path) -> dict[str, list[str]]:
+    """An entry goes by its id, or by the words of its title."""
+    with open_store(library) as store:
+        stored = store.stored()
+    by_title = defaultdict(list)
+    for entry in stored:
+        by_title[wording_of(entry.title)].append(entry.id)
+    by_title.pop("", None)
+    return {**by_title, **{entry.id: [entry.id] for entry in stored}}
+
+
+def _names(cell: str, ids: Mapping[str, Sequence[str]]) -> list[str]:
+    if cell in ids or wording_of(cell) in ids:
+        return [cell]
+    if cell.casefold() in _NO_ENTRY:
+        return []
+    names = [name.strip() for name in re.split(r"[\n|]", cell) if name.strip()] or [cell]
+    # Titles hold commas, so those separate only where nothing but ids lies between them.
+    listed = [name.strip() for name in re.split(r"[\n|,;]", cell) if name.strip()]
+    return listed if listed and all(name in ids for name in listed) else names
+
+
+def _says_right(row: Row, label: str) -> bool:
+    if (right := _LABELS.get(row[label].casefold())) is None:
+        raise InputError(
+            f"{row.where}: '{label}' is '{row[label][:40]}'. Give 1 where the entry answers the question and "
+            "0 where it does not, or rename the column."
+        )
+    return right

@@ -1,0 +1,182 @@
+"""Refitting the judge's weights to a library's own judgements, and going back."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from askwell.answering.fitting import Judged, fit_weights
+from askwell.answering.library import Library
+from askwell.answering.tuning import read_tuning, weights_in_force
+from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights
+from askwell.errors import InputError, LibraryError
+from askwell.library.journal import mark_retuned, open_journal, text_hash, timestamp
+from askwell.metrics.intervals import Interval, mean_interval
+from askwell.notices import Notify
+from askwell.progress import Progress, silent
+from askwell.review.decisions import wording_of
+from askwell.review.judged import Judgement, judgements_from
+from askwell.review.scoring import library_fingerprint, present_weights, score_questions
+
+FEWEST_QUESTIONS = 30
+_FOLDS = 5
+_RESERVE_ONE_IN = 3
+# Enough digits to tell a few thousand questions apart, and too few to single out anyone's text.
+_MARK_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Quality:
+    first_right: float | None
+    """The share of the questions with an answer whose first candidate is right."""
+    error: float
+    """The mean squared gap between the first candidate's confidence and the truth (the Brier score)."""
+
+
+@dataclass(frozen=True)
+class Learning:
+    adopted: bool
+    reason: str
+    questions: int
+    """How many were learnt from. Each was scored by weights that had not seen it."""
+    reserved: int
+    """How many were left untouched, for `calibrate`."""
+    before: Quality
+    after: Quality
+    gain: Interval
+    """By how much the error falls."""
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Rollback:
+    built_in: bool
+    """Whether the built-in weights apply now, and not earlier learnt ones."""
+    threshold: float | None
+    """The threshold that was calibrated for those weights."""
+
+
+def learn(
+    library: Library, judged: str | Path | None = None, *, store: bool = True, progress: Progress = silent
+) -> Learning:
+    """Refit the weights, and adopt them if they are clearly better on questions that they have not seen.
+
+    `judged` is a sheet of questions and their right entries. Without it, the editors' decisions serve.
+    """
+    notices: list[str] = []
+    everything = judgements_from(Path(judged) if judged else None, library.path, notices.append)
+    judgements = [judgement for judgement in everything if int(_mark(judgement), 16) % _RESERVE_ONE_IN]
+    if len(judgements) < FEWEST_QUESTIONS:
+        raise InputError(
+            f"There are {len(everything):,} judged questions, and a third are kept for calibration. That "
+            f"leaves {len(judgements)}, but learning needs {FEWEST_QUESTIONS}. Judge a few hundred."
+        )
+    fingerprint, present = library_fingerprint(library.path), present_weights(library.path)
+    # Every fit starts from the built-in weights, so that learning twice does not count a judgement twice.
+    scores = score_questions(library, [j.question for j in judgements], BUILT_IN_WEIGHTS, progress)
+    cases = [
+        Judged([c.signals for c in scored.candidates], [float(c.id in j.right) for c in scored.candidates])
+        for scored, j in zip(scores, judgements, strict=True)
+    ]
+    before, old_errors = _quality(judgements, cases, [present] * len(cases))
+    after, new_errors = _quality(judgements, cases, _held_out_weights(judgements, cases))
+    gain = mean_interval(np.subtract(old_errors, new_errors), list(map(_subject, judgements)))
+    weights = fit_weights(cases, BUILT_IN_WEIGHTS)
+    objection = (
+        "These very weights are in use already." if weights == present else _objection(before, after, gain)
+    )
+    if store and not objection:
+        _adopt(library.path, fingerprint, weights, judgements)
+    return Learning(
+        adopted=store and not objection,
+        reason=objection or "The new weights do clearly better on held-out questions.",
+        questions=len(judgements),
+        reserved=len(everything) - len(judgements),
+        before=before,
+        after=after,
+        gain=gain,
+        notices=tuple(notices),
+    )
+
+
+def roll_back(library: Path) -> Rollback:
+    """Return to the weights before the last that were adopted, and to the threshold calibrated for them."""
+    fingerprint = library_fingerprint(library)
+    with open_journal(library, write=True) as journal:
+        # With none in force, the last ones belong to other models, and all such are dropped.
+        sql = "UPDATE weights SET rolled_back = ?1 WHERE rolled_back IS NULL AND ?2 IN (id, 0)"
+        if not journal.execute(sql, (timestamp(), weights_in_force(journal, fingerprint))).rowcount:
+            raise InputError(f"{library} uses the built-in weights, so there is nothing to roll back.")
+        journal.execute(
+            "DELETE FROM thresholds WHERE weights_id IN (SELECT id FROM weights WHERE rolled_back)"
+        )
+        mark_retuned(journal)
+    tuning = read_tuning(library, fingerprint)
+    return Rollback(tuning.weights is None, tuning.threshold)
+
+
+def unseen_by(weights_id: int, judgements: list[Judgement], library: Path, notify: Notify) -> list[Judgement]:
+    """The judgements that these weights were not fitted to. The others would flatter them."""
+    with open_journal(library) as journal:
+        found = journal.execute("SELECT learnt_from FROM weights WHERE id = ?", (weights_id,)).fetchone()
+    seen = set(found[0].split() if found else ())
+    unseen = [judgement for judgement in judgements if _mark(judgement) not in seen]
+    if not unseen:
+        raise InputError("The weights were learnt from all these questions. Calibrate on others.")
+    if left_out := len(judgements) - len(unseen):
+        notify(f"Left out the {left_out:,} questions that the weights were learnt from.")
+    return unseen
+
+
+def _mark(judgement: Judgement) -> str:
+    return text_hash(wording_of(judgement.question))[:_MARK_DIGITS]
+
+
+def _subject(judgement: Judgement) -> str:
+    """Questions with one entry are often near copies, so they are held out and resampled together."""
+    return min(judgement.right, default=judgement.question)
+
+
+def _held_out_weights(judgements: Sequence[Judgement], cases: Sequence[Judged]) -> list[Weights]:
+    """For each question, weights that were fitted without its fold."""
+    subjects = list(map(_subject, judgements))
+    by_size = [subject for subject, _ in Counter(subjects).most_common()]
+    fold_of = {subject: place % _FOLDS for place, subject in enumerate(by_size)}
+    fitted = [
+        fit_weights([c for c, s in zip(cases, subjects, strict=True) if fold_of[s] != fold], BUILT_IN_WEIGHTS)
+        for fold in range(_FOLDS)
+    ]
+    return [fitted[fold_of[subject]] for subject in subjects]
+
+
+def _quality(
+    judgements: Sequence[Judgement], cases: Sequence[Judged], weights: Sequence[Weights]
+) -> tuple[Quality, list[float]]:
+    """The summary, and each question's error."""
+    hits, errors = [], []
+    for judgement, case, own in zip(judgements, cases, weights, strict=True):
+        first = int(np.argmax([own.score(signals) for signals in case.signals]))
+        right = case.right[first] or 0.0
+        errors.append((own.confidence(case.signals[first]) - right) ** 2)
+        hits += [right] if judgement.right else []
+    return Quality(float(np.mean(hits)) if hits else None, float(np.mean(errors))), errors
+
+
+def _objection(before: Quality, after: Quality, gain: Interval) -> str | None:
+    if (after.first_right or 0) < (before.first_right or 0):
+        return "The new weights put the right entry first less often on held-out questions."
+    if gain.low <= 0:
+        return "The new weights are not clearly better on held-out questions."
+    return None
+
+
+def _adopt(library: Path, fingerprint: str, weights: Weights, judgements: Sequence[Judgement]) -> None:
+    if library_fingerprint(library) != fingerprint:
+        raise LibraryError(f"The models of {library} changed meanwhile. Run the command again.")
+    with open_journal(library, write=True) as journal:
+        row = (fingerprint, json.dumps(weights.to_json()), " ".join(map(_mark, judgements)), timestamp())
+        journal.execute("INSERT INTO weights VALUES (NULL, ?, ?, ?, ?, NULL)", row)
+        mark_retuned(journal)

@@ -1,0 +1,190 @@
+"""The questions that went unanswered or were badly rated, grouped by meaning: what the content lacks."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askwell.answering.library import Library, untuned_reply
+from askwell.answering.replies import Weighed
+from askwell.errors import InputError
+from askwell.library.journal import open_journal, text_hash
+from askwell.library.store import open_store
+from askwell.progress import Progress, silent
+from askwell.review.decisions import entry_with_id, link_notices, list_decisions, wording_of
+from askwell.review.feedback import recording_is_full
+from askwell.review.privacy import purge
+from askwell.review.scoring import present_weights, question_vectors, score_questions
+
+SAME_MEANING = 0.7
+MOST_WORDINGS = 2000
+_CANDIDATES, _COMMENTS = 3, 5
+_KEY_LENGTH = 8
+_FULL = "The journal is full, so questions are no longer recorded. Shorten the retention period, or purge it."
+
+Rows = list[sqlite3.Row]
+
+
+@dataclass(frozen=True)
+class Wording:
+    key: str
+    """A short name for it, which stays the same."""
+    question: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    id: str
+    title: str
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Group:
+    question: str
+    """Its most frequent wording."""
+    count: int
+    unanswered: int
+    unhelpful: int
+    last_asked: str
+    wordings: tuple[Wording, ...]
+    comments: tuple[str, ...]
+    """The latest few."""
+    candidates: tuple[Suggestion, ...]
+
+
+@dataclass(frozen=True)
+class Queue:
+    groups: tuple[Group, ...]
+    """Most frequent first."""
+    total: int
+    """How many groups there are, on this page and others."""
+    notices: tuple[str, ...]
+
+
+def read_queue(library: Library, limit: int = 20, offset: int = 0, progress: Progress = silent) -> Queue:
+    if limit < 1 or offset < 0:
+        raise InputError("Ask for 1 group or more, from an offset of 0 or more.")
+    purge(library.path)
+    # The sort is stable, so among equally frequent wordings the latest comes first.
+    waiting = sorted(_waiting(library.path), key=len, reverse=True)
+    notices = link_notices(library.path)
+    if len(waiting) > MOST_WORDINGS:
+        notices.append(f"Only the {MOST_WORDINGS:,} most frequent of {len(waiting):,} wordings are shown.")
+        del waiting[MOST_WORDINGS:]
+    with open_journal(library.path) as journal:
+        notices += [_FULL] if recording_is_full(journal) else []
+    questions = [rows[-1]["text"] for rows in waiting]
+    places = group_by_meaning(questions, question_vectors(library, questions, progress))
+    groups = sorted(([waiting[p] for p in group] for group in places), key=lambda g: -sum(map(len, g)))
+    page = groups[offset : offset + limit]
+    leaders = [group[0][-1]["text"] for group in page]
+    scores = score_questions(library, leaders, present_weights(library.path), progress)
+    shown = (
+        _group(group, _suggestions(library.path, scored.candidates[:_CANDIDATES]))
+        for group, scored in zip(page, scores, strict=True)
+    )
+    return Queue(tuple(shown), len(groups), tuple(notices))
+
+
+def find_entries(library: Library, text: str) -> list[Suggestion]:
+    """The entries nearest to an editor's own words, best first."""
+    explanation = untuned_reply(library, text, present_weights(library.path)).explanation
+    return _suggestions(library.path, explanation.candidates if explanation else ())
+
+
+def resolve_keys(library: Path, questions: Sequence[str]) -> list[str]:
+    """The questions, with each key of the queue replaced by its wording."""
+    with open_journal(library) as journal:
+        rows = journal.execute(
+            "SELECT text FROM questions WHERE text IS NOT NULL ORDER BY time DESC"
+        ).fetchall()
+    by_key = {_key(text): text for (text,) in rows}
+    for question in questions:
+        if question not in by_key and re.fullmatch(r"[0-9a-f]{6,10}|\d+", question):
+            raise InputError(f"No question has the key '{question}'. `askwell review queue` shows the keys.")
+    return [by_key.get(question, question) for question in questions]
+
+
+def group_by_meaning(questions: Sequence[str], vectors: NDArray[np.float32]) -> list[list[int]]:
+    """The places of each group's questions. One joins the nearest group whose first is close to it.
+
+    Comparing with the first alone keeps a chain of small steps from joining unlike questions.
+    """
+    groups: dict[int, list[int]] = {}
+    marks = [_marks(question) for question in questions]
+    for place, vector in enumerate(vectors):
+        cosines = vectors[:place] @ vector
+        near = [
+            first
+            for first in np.flatnonzero(cosines >= SAME_MEANING).tolist()
+            if first in groups and (marks[first] <= marks[place] or marks[place] <= marks[first])
+        ]
+        groups.setdefault(max(near, key=cosines.__getitem__, default=place), []).append(place)
+    return list(groups.values())
+
+
+def _marks(question: str) -> set[tuple[str, str]]:
+    """What a vector hardly sees: the "1" of "type 1", the "D" of "vitamin D"."""
+    words = wording_of(question).split()
+    return {
+        (before, word)
+        for before, word in pairwise(words)
+        if len(word) == 1
+        and word != "i"
+        and (word != "a" or before in ("vitamin", "hepatitis", "hep", "type"))
+    }
+
+
+def _waiting(library: Path) -> list[Rows]:
+    """The rows of each wording that needs an editor, newest first. A complaint reopens a link."""
+    decided = {wording_of(d.question): d for d in list_decisions(library) if d.applies}
+    with open_journal(library) as journal:
+        rows = journal.execute(
+            "SELECT * FROM questions WHERE text IS NOT NULL AND (status != 'answered' OR NOT helpful) "
+            "ORDER BY time DESC, row DESC"
+        ).fetchall()
+    waiting = defaultdict(list)
+    for row in rows:
+        wording = wording_of(row["text"])
+        decision = decided.get(wording)
+        if wording and (
+            not decision or (decision.entry_id and row["helpful"] == 0 and row["time"] > decision.time)
+        ):
+            waiting[wording].append(row)
+    return list(waiting.values())
+
+
+def _key(question: str) -> str:
+    return text_hash(wording_of(question))[:_KEY_LENGTH]
+
+
+def _suggestions(library: Path, candidates: Sequence[Weighed]) -> list[Suggestion]:
+    with open_store(library) as store:
+        return [
+            Suggestion(entry.id, entry.title, entry.text, round(candidate.confidence, 4))
+            for candidate in candidates
+            if (entry := entry_with_id(store, candidate.id))
+        ]
+
+
+def _group(wordings: Sequence[Rows], candidates: Sequence[Suggestion]) -> Group:
+    rows = sorted((row for own in wordings for row in own), key=lambda row: row["time"], reverse=True)
+    return Group(
+        question=wordings[0][-1]["text"],
+        count=len(rows),
+        unanswered=sum(row["status"] in ("suggestions", "no_answer") for row in rows),
+        unhelpful=sum(row["helpful"] == 0 for row in rows),
+        last_asked=rows[0]["time"],
+        wordings=tuple(Wording(_key(own[-1]["text"]), own[-1]["text"], len(own)) for own in wordings),
+        comments=tuple(dict.fromkeys(row["comment"] for row in rows if row["comment"]))[:_COMMENTS],
+        candidates=tuple(candidates),
+    )

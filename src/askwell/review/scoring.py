@@ -1,0 +1,110 @@
+"""What the library makes of questions without the editors' links. Finished work is kept in the journal."""
+
+import json
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askwell import __version__
+from askwell.answering.library import Library, library_models, untuned_reply
+from askwell.answering.replies import Weighed
+from askwell.answering.tuning import read_tuning
+from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights, judge_fingerprint
+from askwell.embeddings.protocol import unit_length
+from askwell.errors import LibraryError
+from askwell.library.journal import open_journal, text_hash, timestamp
+from askwell.library.store import open_store
+from askwell.progress import Progress, silent
+from askwell.text.questions import find_questions, remove_clutter, whole_query
+
+_SAVE_EVERY = 20
+
+
+@dataclass(frozen=True)
+class Scored:
+    first: str | None
+    """The id of the entry that would be given, at a threshold up to `confidence`."""
+    confidence: float
+    candidates: tuple[Weighed, ...]
+
+
+def library_fingerprint(library: Path) -> str:
+    with open_store(library) as store:
+        return judge_fingerprint(store.settings())
+
+
+def present_weights(library: Path) -> Weights:
+    return read_tuning(library, library_fingerprint(library)).weights or BUILT_IN_WEIGHTS
+
+
+def score_questions(
+    library: Library, questions: Sequence[str], weights: Weights, progress: Progress = silent
+) -> list[Scored]:
+    def score(question: str) -> bytes:
+        reply = untuned_reply(library, question, weights)
+        first = (reply.answers[0].id, reply.answers[0].confidence) if reply.answers else (None, 0.0)
+        candidates = reply.explanation.candidates if reply.explanation else ()
+        return zlib.compress(json.dumps([*first, list(map(asdict, candidates))]).encode())
+
+    def stamp() -> str:
+        with open_store(library.path) as store:
+            settings = store.settings()
+        return json.dumps([settings["revision"], judge_fingerprint(settings), weights.to_json()])
+
+    saved = _cached(library.path, "Asking", stamp, questions, score, progress)
+    found = (json.loads(zlib.decompress(value)) for value in saved)
+    return [Scored(id, sure, tuple(Weighed(**item) for item in items)) for id, sure, items in found]
+
+
+def question_vectors(library: Library, messages: Sequence[str], progress: Progress) -> NDArray[np.float32]:
+    """A vector of length 1 for each message, without its greeting and thanks."""
+
+    def embed(message: str) -> bytes:
+        text = whole_query(find_questions(remove_clutter(message))).text
+        return unit_length(library_models(library).embed_windows(text).mean(axis=0)).astype("<f2").tobytes()
+
+    found = _cached(
+        library.path, "Grouping", lambda: library_fingerprint(library.path), messages, embed, progress
+    )
+    return np.array([np.frombuffer(vector, "<f2") for vector in found], dtype=np.float32)
+
+
+def _cached(
+    library: Path,
+    step: str,
+    stamp: Callable[[], str],
+    questions: Sequence[str],
+    compute: Callable[[str], bytes],
+    progress: Progress,
+) -> list[bytes]:
+    """`compute` of each question. `stamp` names all else that a result depends on. No question is stored."""
+    at_start = stamp()
+    key = text_hash(f"{__version__} {step} {at_start}")
+    with open_journal(library) as journal:
+        sql = "SELECT value FROM cache WHERE question_hash = ? AND stamp = ?"
+        rows = {
+            question: journal.execute(sql, (text_hash(question), key)).fetchone() for question in questions
+        }
+    values: dict[str, bytes] = {question: row[0] for question, row in rows.items() if row}
+    missing = [question for question in rows if question not in values]
+    for start in range(0, len(missing), _SAVE_EVERY):
+        batch = missing[start : start + _SAVE_EVERY]
+        for question in batch:
+            values[question] = compute(question)
+            progress(step, len(values), len(rows))
+        if stamp() != at_start:
+            raise LibraryError(f"Another program changed {library} meanwhile. Try again.")
+        with open_journal(library, write=True) as journal:
+            saved = [(text_hash(question), key, values[question], timestamp()) for question in batch]
+            journal.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)", saved)
+            # Each re-index outdates every score, so only a question's latest few are worth their room.
+            journal.executemany(
+                "DELETE FROM cache WHERE question_hash = ?1 AND stamp NOT IN "
+                "(SELECT stamp FROM cache WHERE question_hash = ?1 ORDER BY time DESC LIMIT 4)",
+                [row[:1] for row in saved],
+            )
+    return [values[question] for question in questions]

@@ -1,0 +1,99 @@
+"""Indexing into a copy of the library, which is published only if no test question has begun to fail."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from askwell.answering.library import Library
+from askwell.errors import InputError
+from askwell.files import atomic_file
+from askwell.library.database import changed_meanwhile, explain
+from askwell.library.indexing import IndexReport
+from askwell.library.journal import journal_path
+from askwell.library.store import Store, open_store
+from askwell.library.unfinished import unfinished_work
+from askwell.progress import Progress, silent
+from askwell.review.judged import read_judged_table
+from askwell.review.testing import Trial, try_questions
+
+_FAILURES_NAMED = 10
+_SECONDS_TO_WAIT = 60
+
+
+def index_tested(
+    library: Path, questions: Path, build: Callable[[Path], IndexReport], progress: Progress = silent
+) -> IndexReport:
+    """Run `build` on a staged copy, and publish that unless a question which passed before now fails."""
+    read_judged_table(questions)  # a bad sheet should not show only after the long work
+    with unfinished_work(library), _stage(library) as staged:
+        revision, entries = None, 0
+        if library.exists():
+            revision, entries = _state(library)
+            _copy(library, staged)
+        before = try_questions(Library(library), questions, progress=progress).results if entries else ()
+        passed = {trial.question for trial in before if trial.outcome == "passed"}
+        report = build(staged)
+        after = try_questions(Library(staged), questions, progress=progress)
+        if broken := [t for t in after.results if t.outcome != "passed" and t.question in passed]:
+            raise _refusal(broken)
+        if not library.exists():
+            with atomic_file(library) as draft:
+                _copy(staged, draft)
+        elif _state(staged)[0] != revision:
+            _copy(staged, library, revision)
+    summary = f"{after.passed:,} of {len(after.results):,} test questions pass, and none has begun to fail."
+    return replace(report, notices=(*report.notices, *after.notices, summary))
+
+
+@contextmanager
+def _stage(library: Path) -> Iterator[Path]:
+    """A free path with the library's journal. It is always the same, so a killed run's vectors are found."""
+    staged = Path(f"{library}.staged")
+
+    def clear() -> None:
+        for path in (staged, Path(f"{staged}-journal"), journal_path(staged)):
+            path.unlink(missing_ok=True)
+
+    clear()
+    try:
+        if journal_path(library).exists():
+            # Not a copy, which a killed run would leave where no purge finds it.
+            journal_path(staged).symlink_to(journal_path(library).name)
+        yield staged
+    finally:
+        clear()
+
+
+def _state(library: Path) -> tuple[str | None, int]:
+    with open_store(library) as store:
+        return store.settings().get("revision"), store.count()
+
+
+def _copy(source: Path, target: Path, revision: str | None = None) -> None:
+    """Replace `target`, which must still be at `revision`, in one transaction: readers see all or nothing."""
+    try:
+        with (
+            closing(sqlite3.connect(source, _SECONDS_TO_WAIT)) as reader,
+            closing(sqlite3.connect(target, _SECONDS_TO_WAIT, isolation_level=None)) as writer,
+        ):
+            if target.stat().st_size:
+                writer.execute("BEGIN IMMEDIATE")
+                # A backup cannot run inside a transaction. In this mode the lock outlasts it.
+                writer.execute("PRAGMA locking_mode = EXCLUSIVE")
+                if Store(writer).settings().get("revision") != revision:
+                    raise changed_meanwhile(target)
+                writer.execute("COMMIT")
+            reader.backup(writer)
+    except sqlite3.DatabaseError as error:
+        raise explain(error, target) from error
+
+
+def _refusal(broken: list[Trial]) -> InputError:
+    named = [f"{trial.where}: {trial.explain()}" for trial in broken[:_FAILURES_NAMED]]
+    more = f"; and {len(broken) - len(named):,} more" if len(broken) > len(named) else ""
+    return InputError(
+        f"Nothing was published, as {len(broken):,} of the test questions passed before and would now fail. "
+        f"{'; '.join(named)}{more}. Mend the content, or change what the sheet expects."
+    )
