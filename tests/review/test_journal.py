@@ -50,6 +50,8 @@ def test_what_was_shown_is_recorded_without_the_question(site):
     assert (record.reply_id, record.status, record.question) == (reply_id, reply.status, None)
     assert record.shown[0].id == "parking"
     assert record.shown[0].content_hash == hashlib.sha256(reply.answers[0].text.encode()).hexdigest()[:32]
+    set_privacy(site.path, recording=True)
+    record_reply(site.path, reply, keep_question=False)
     assert b"zzyzx" not in on_disk(site)
     assert journal_path(site.path).stat().st_mode & 0o777 == 0o600
 

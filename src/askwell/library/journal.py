@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -48,8 +48,8 @@ CREATE TABLE cache (
 CREATE INDEX cache_by_time ON cache (time)
 """
 _SECONDS_TO_WAIT = 30
-# Threads queue here. Left to SQLite they would poll, and an unlucky one could starve.
-_writing = threading.Lock()
+# Threads take turns. Left to SQLite they would poll, and overlapping readers could starve another program.
+_turn = threading.Lock()
 
 Journal = sqlite3.Connection
 
@@ -66,7 +66,7 @@ def open_journal(library: Path, *, write: bool = False) -> Iterator[Journal]:
     if write and not path.exists():
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     try:
-        with _writing if write else nullcontext(), closing(_begin(path, write)) as journal:
+        with _turn, closing(_begin(path, write)) as journal:
             yield journal
             journal.execute("COMMIT")
     except sqlite3.DatabaseError as error:

@@ -53,8 +53,11 @@ class Record:
     comment: str | None
 
 
-def record_reply(library: Path, reply: Reply) -> str:
-    """Note what was shown, and give the id for feedback. The question is kept only if recording."""
+def record_reply(library: Path, reply: Reply, *, keep_question: bool = True) -> str:
+    """Note what was shown, and give the id for feedback.
+
+    The question is stored only while recording is on, and even then not without `keep_question`.
+    """
     reply_id, now = secrets.token_hex(12), timestamp()
     shown = json.dumps([(answer.id, text_hash(answer.text)) for answer in reply.answers])
     with open_journal(library, write=True) as journal:
@@ -64,7 +67,7 @@ def record_reply(library: Path, reply: Reply) -> str:
         ).lastrowid
         journal.execute("DELETE FROM replies WHERE row <= ? - ?", (row, MOST_REPLIES))
         _count(journal, now, reply.status, 1)
-        if privacy_in(journal).recording and not recording_is_full(journal):
+        if keep_question and privacy_in(journal).recording and not recording_is_full(journal):
             question = storable(reply.question)
             if len(question) > LONGEST_QUESTION:
                 question = "…" + question[-LONGEST_QUESTION + 1 :]  # people put their question last
