@@ -136,7 +136,12 @@ def segment(
     paths: Annotated[
         list[Path], typer.Argument(help="Plain text, or documents in any format that `build` reads.")
     ],
-    folder: Annotated[Path, typer.Option("--model", help="A folder from `embeddings train topic`.")],
+    folder: Annotated[
+        Path | None,
+        typer.Option(
+            "--model", help="A folder from `embeddings train topic`. By default, the built-in model."
+        ),
+    ] = None,
     evaluate: Annotated[
         bool, typer.Option("--evaluate", help="Score against the documents' own sections: Pk, F1 and MAP.")
     ] = False,
@@ -157,7 +162,7 @@ def segment(
     """Cut text into labelled sections with a topic model."""
     if shuffle and not evaluate:
         raise typer.BadParameter("--shuffle is for --evaluate.")
-    model = TopicEmbedding(folder)
+    model = TopicEmbedding(folder) if folder else TopicEmbedding()
     documents = documents_in(paths)
     texts = [_text_of(document) for document in documents]
     for message, count in model.notices([one for text in texts for one in split_sentences(text)]).items():

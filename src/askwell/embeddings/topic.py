@@ -17,6 +17,7 @@ from askwell.runtime.manifest import read_manifest
 from askwell.text.words import WORD
 
 WEIGHTS = "topic.safetensors"
+BUILT_IN_TOPICS = Path(__file__).parent.parent / "builtin" / "topic"
 
 _SENTENCES_AT_ONCE = 256
 
@@ -37,11 +38,11 @@ class Reading:
 
 
 class TopicEmbedding(Embedding):
-    """A folder that `askwell embeddings train topic` wrote. It runs on numpy alone."""
+    """A folder that `askwell embeddings train topic` wrote, or else the built-in model. It needs no torch."""
 
     contextual = True
 
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: str | Path = BUILT_IN_TOPICS) -> None:
         manifest = read_manifest(folder, "topic")
         try:
             self.topics: tuple[str, ...] = tuple(manifest["topics"])

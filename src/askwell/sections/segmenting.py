@@ -105,7 +105,12 @@ def find_starts(
     peaks = np.flatnonzero((moves > around[:-2]) & (moves >= around[2:])).tolist()
     if allowed is not None:
         peaks = [min(allowed, key=lambda start: abs(start - peak)) for peak in peaks]
-    starts = sorted({0, *peaks})
+    return label_changes(scores, peaks, penalty)
+
+
+def label_changes(scores: Vectors, candidates: Collection[int], penalty: float) -> list[int]:
+    """The first sentence, and those of the `candidates` at which a change of label is worth `penalty`."""
+    starts = sorted({0, *candidates})
     starts = merge_alike(starts, _best_labels(np.add.reduceat(np.log(scores + 1e-6), starts), penalty))
     return merge_alike(starts, section_scores(scores, starts).argmax(axis=1).tolist())
 
