@@ -3,6 +3,7 @@
 python -m benchmarks.review [LIBRARY]    # a library of benchmarks/hospital/corpus.jsonl, built if missing
 """
 
+import json
 import sys
 import tempfile
 from itertools import combinations
@@ -17,17 +18,17 @@ from askwell.notices import ignore_notice
 from askwell.progress import silent
 from askwell.review import bounds
 from askwell.review.calibration import count_answers
+from askwell.review.grouping import group_by_meaning
 from askwell.review.judged import judgements_from
 from askwell.review.learning import learn
-from askwell.review.queue import group_by_meaning
 from askwell.review.scoring import question_vectors, score_questions
 
 HOSPITAL = Path(__file__).parent / "hospital"
 PRECISION, DRAWS = 0.9, 1000
 
 
-def summary(values):
-    interval = mean_interval(values)
+def summary(values, groups=None):
+    interval = mean_interval(values, groups)
     return f"{np.mean(values):.3f} ({interval.low:.3f} to {interval.high:.3f})"
 
 
@@ -53,15 +54,17 @@ def calibration(library, judgements):
             )
 
 
-def grouping(library, judgements):
-    answerable = [judgement for judgement in judgements if judgement.right]
-    questions = [judgement.question for judgement in answerable]
+def grouping(library):
+    lines = (HOSPITAL.parent / "queue_questions.jsonl").read_text("utf-8").splitlines()
+    meanings = {question: row["meaning"] for row in map(json.loads, lines) for question in row["questions"]}
+    questions = list(meanings)
     groups = group_by_meaning(questions, question_vectors(library, questions, silent))
-    pairs = list(combinations(range(len(questions)), 2))
-    alike = {(a, b) for a, b in pairs if set(answerable[a].right) & set(answerable[b].right)}
-    joined = [pair in alike for group in groups for pair in combinations(group, 2)]
-    print(f"{len(questions)} questions in {len(groups)} groups. Pairs that share an entry:")
-    print(f"{summary(joined)} of the {len(joined)} joined, {len(alike) / len(pairs):.3f} of all")
+    joined = {(questions[a], questions[b]) for group in groups for a, b in combinations(group, 2)}
+    alike = {(a, b) for a, b in combinations(questions, 2) if meanings[a] == meanings[b]}
+    print(f"{len(questions)} questions with {len(set(meanings.values()))} meanings make {len(groups)} groups")
+    for name, pairs, others in (("precision", joined, alike), ("recall", alike, joined)):
+        pairs = sorted(pairs)
+        print(name, summary([pair in others for pair in pairs], [meanings[a] for a, _ in pairs]))
 
 
 def main(path):
@@ -70,7 +73,7 @@ def main(path):
     judgements = judgements_from(HOSPITAL / "messages.jsonl", path, ignore_notice)
     calibration(library, judgements)
     print(learn(library, HOSPITAL / "messages.jsonl", store=False))
-    grouping(library, judgements)
+    grouping(library)
 
 
 if __name__ == "__main__":

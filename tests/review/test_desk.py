@@ -3,15 +3,18 @@ import json
 
 import numpy as np
 import pytest
+from scipy.cluster import hierarchy
 
+from askwell.embeddings.protocol import unit_length
 from askwell.errors import InputError
 from askwell.formats.pairs import read_pairs
 from askwell.notices import ignore_notice
 from askwell.review.decisions import decide, link_notices, list_decisions, undo
 from askwell.review.export import export_judgements
 from askwell.review.feedback import take_feedback
+from askwell.review.grouping import SAME_MEANING, group_by_meaning
 from askwell.review.judged import judgements_from
-from askwell.review.queue import group_by_meaning, read_queue
+from askwell.review.queue import read_queue
 
 ODD = "Somewhere to leave the motor?"
 
@@ -39,6 +42,13 @@ def test_types_and_letters_are_kept_apart_however_near_their_vectors():
     questions = ["type 1 diet", "type 2 diet", "is a type 1 diet hard", "vitamin a dose", "vitamin d dose"]
     vectors = np.array([[1, 0]] * 3 + [[0, 1]] * 2, dtype=np.float32)
     assert group_by_meaning(questions, vectors) == [[0, 2], [1], [3], [4]]
+
+
+def test_grouping_matches_scipy():
+    vectors = unit_length(np.random.default_rng(0).normal(size=(150, 5)).astype(np.float32))
+    labels = hierarchy.fcluster(hierarchy.linkage(vectors, "average", "cosine"), 1 - SAME_MEANING, "distance")
+    expected = sorted(np.flatnonzero(labels == label).tolist() for label in set(labels))
+    assert group_by_meaning(["a question"] * 150, vectors) == expected
 
 
 def test_feedback_alone_changes_no_answer(site):

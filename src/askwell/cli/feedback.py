@@ -11,8 +11,8 @@ from askwell.review.feedback import take_feedback
 
 
 def command(
-    helpful: Annotated[bool, typer.Option("--helpful/--unhelpful", help="Whether the reply helped.")],
     question: Annotated[str | None, typer.Argument(help="The question. It is stored for editors.")] = None,
+    helpful: Annotated[bool | None, typer.Option("--helpful/--unhelpful", help="Whether it helped.")] = None,
     reply: Annotated[str | None, typer.Option(metavar="ID", help="The id of a reply of the service.")] = None,
     entry: Annotated[str | None, typer.Option(metavar="ID", help="The entry that is rated.")] = None,
     comment: Annotated[str | None, typer.Option(metavar="TEXT", help="A note for editors.")] = None,
@@ -20,6 +20,8 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """Say whether a reply helped. Editors see it; by itself it changes no answer."""
+    if helpful is None:
+        raise typer.BadParameter("Give --helpful or --unhelpful.")
     require_library(library)
     receipt = take_feedback(
         library, helpful=helpful, reply_id=reply, question=question, entry_id=entry, comment=comment

@@ -5,11 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 from askwell.answering.library import Library, untuned_reply
 from askwell.answering.replies import Weighed
@@ -19,10 +15,10 @@ from askwell.library.store import open_store
 from askwell.progress import Progress, silent
 from askwell.review.decisions import entry_with_id, link_notices, list_decisions, wording_of
 from askwell.review.feedback import recording_is_full
+from askwell.review.grouping import group_by_meaning
 from askwell.review.privacy import purge
 from askwell.review.scoring import present_weights, question_vectors, score_questions
 
-SAME_MEANING = 0.7
 MOST_WORDINGS = 2000
 _CANDIDATES, _COMMENTS = 3, 5
 _KEY_LENGTH = 8
@@ -112,36 +108,6 @@ def resolve_keys(library: Path, questions: Sequence[str]) -> list[str]:
         if question not in by_key and re.fullmatch(r"[0-9a-f]{6,10}|\d+", question):
             raise InputError(f"No question has the key '{question}'. `askwell review queue` shows the keys.")
     return [by_key.get(question, question) for question in questions]
-
-
-def group_by_meaning(questions: Sequence[str], vectors: NDArray[np.float32]) -> list[list[int]]:
-    """The places of each group's questions. One joins the nearest group whose first is close to it.
-
-    Comparing with the first alone keeps a chain of small steps from joining unlike questions.
-    """
-    groups: dict[int, list[int]] = {}
-    marks = [_marks(question) for question in questions]
-    for place, vector in enumerate(vectors):
-        cosines = vectors[:place] @ vector
-        near = [
-            first
-            for first in np.flatnonzero(cosines >= SAME_MEANING).tolist()
-            if first in groups and (marks[first] <= marks[place] or marks[place] <= marks[first])
-        ]
-        groups.setdefault(max(near, key=cosines.__getitem__, default=place), []).append(place)
-    return list(groups.values())
-
-
-def _marks(question: str) -> set[tuple[str, str]]:
-    """What a vector hardly sees: the "1" of "type 1", the "D" of "vitamin D"."""
-    words = wording_of(question).split()
-    return {
-        (before, word)
-        for before, word in pairwise(words)
-        if len(word) == 1
-        and word != "i"
-        and (word != "a" or before in ("vitamin", "hepatitis", "hep", "type"))
-    }
 
 
 def _waiting(library: Path) -> list[Rows]:

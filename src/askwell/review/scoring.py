@@ -14,12 +14,11 @@ from askwell.answering.library import Library, library_models, untuned_reply
 from askwell.answering.replies import Weighed
 from askwell.answering.tuning import read_tuning
 from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights, judge_fingerprint
-from askwell.embeddings.protocol import unit_length
 from askwell.errors import LibraryError
 from askwell.library.journal import open_journal, text_hash, timestamp
 from askwell.library.store import open_store
 from askwell.progress import Progress, silent
-from askwell.text.questions import find_questions, remove_clutter, whole_query
+from askwell.review.grouping import meaning_vector
 
 _SAVE_EVERY = 20
 
@@ -61,11 +60,8 @@ def score_questions(
 
 
 def question_vectors(library: Library, messages: Sequence[str], progress: Progress) -> NDArray[np.float32]:
-    """A vector of length 1 for each message, without its greeting and thanks."""
-
     def embed(message: str) -> bytes:
-        text = whole_query(find_questions(remove_clutter(message))).text
-        return unit_length(library_models(library).embed_windows(text).mean(axis=0)).astype("<f2").tobytes()
+        return meaning_vector(message, library_models(library)).astype("<f2").tobytes()
 
     found = _cached(
         library.path, "Grouping", lambda: library_fingerprint(library.path), messages, embed, progress
