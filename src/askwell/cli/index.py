@@ -1,6 +1,7 @@
 """`askwell index`."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,8 @@ from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
 from askwell.library.indexing import IndexReport
+from askwell.review.decisions import link_notices
+from askwell.review.staging import index_tested
 from askwell.runtime.network import Precision
 
 _RUNNING = "Running"
@@ -28,6 +31,10 @@ def command(
         list[Path], typer.Argument(metavar="PATH...", help="Files and folders of vetted content.")
     ],
     library: LibraryFile = DEFAULT_LIBRARY,
+    test: Annotated[
+        Path | None,
+        typer.Option(metavar="QUESTIONS", help="Publish only if no question of this sheet begins to fail."),
+    ] = None,
     question_column: Annotated[str | None, _column("questions")] = None,
     answer_column: Annotated[str | None, _column("answers")] = None,
     id_column: Annotated[str | None, _column("ids")] = None,
@@ -58,9 +65,14 @@ def command(
         "synonyms": synonyms_column,
     }
     chosen = {role: name for role, name in columns.items() if name}
-    target = Library(library, encoder=encoder, judge=judge, precision=precision)
     with progress_bar() as progress:
-        report = target.index(paths, columns=chosen, workers=workers, cluster=cluster, progress=progress)
+
+        def build(file: Path) -> IndexReport:
+            target = Library(file, encoder=encoder, judge=judge, precision=precision)
+            return target.index(paths, columns=chosen, workers=workers, cluster=cluster, progress=progress)
+
+        report = index_tested(library, test, build, progress) if test else build(library)
+    report = replace(report, notices=(*report.notices, *link_notices(library)))
     for message in report.notices:
         notice(message)
     if as_json:

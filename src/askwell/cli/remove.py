@@ -6,7 +6,8 @@ import typer
 
 from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
-from askwell.cli.output import JsonFlag, out, print_json
+from askwell.cli.output import JsonFlag, notice, out, print_json
+from askwell.review.decisions import link_notices
 
 
 def command(
@@ -19,6 +20,8 @@ def command(
 ) -> None:
     """Take entries out of a library. Their source files are not touched."""
     removed = Library(library).remove(targets)
+    for message in link_notices(library):
+        notice(message)
     if as_json:
         print_json({"removed": removed})
     else:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from askwell.errors import InputError
-from askwell.formats.entries import find_sources, read_entries
-from askwell.formats.tables import TABLE_SUFFIXES
+from askwell.formats.entries import find_sources, may_hold_tables, read_entries
+from askwell.formats.headed import Split
 from askwell.library.changes import Changes, plan_changes
 from askwell.library.database import changed_meanwhile
+from askwell.library.labelling import Labeller
 from askwell.library.models import Models
 from askwell.library.store import Store, Stored, open_store
 from askwell.library.unfinished import unfinished_work
@@ -50,13 +51,16 @@ def index_paths(
             settings, stored, known_vectors = store.settings(), store.stored(), store.vector_keys()
     # Without the flags of last time, another column might pass for the vetted answers.
     remembered = settings.get("columns", {})
-    read, skipped = _read_sources(paths, lambda file: columns or remembered.get(file), progress)
-    tables = {file: dict(columns) for file in read if columns and Path(file).suffix.lower() in TABLE_SUFFIXES}
+    labeller = Labeller()
+    read, skipped = _read_sources(
+        paths, lambda file: columns or remembered.get(file), labeller.split, progress
+    )
+    tables = {file: dict(columns) for file in read if columns and may_hold_tables(Path(file))}
     changes = plan_changes(stored, read, [path.resolve() for path in paths if path.is_dir()])
     if not any(read.values()) and not changes.removed:
         why = f" ({skipped[0].where}: {skipped[0].reason.rstrip('.')})" if skipped else ""
         raise InputError(
-            f"Found no entries in {', '.join(map(str, paths))}{why}. Give FAQ tables or leaflets."
+            f"Found no entries in {', '.join(map(str, paths))}{why}. Give FAQ tables, leaflets or pages."
         )
     models = load_models(settings)
     kept = {}
@@ -90,12 +94,15 @@ def index_paths(
         entries=len(stored) + len(changes.added) - len(changes.removed),
         embedded=embedded,
         skipped=tuple(skipped),
-        notices=notices,
+        notices=(*labeller.notices, *notices),
     )
 
 
 def _read_sources(
-    paths: Sequence[Path], columns_of: Callable[[str], Mapping[str, str] | None], progress: Progress
+    paths: Sequence[Path],
+    columns_of: Callable[[str], Mapping[str, str] | None],
+    split: Split,
+    progress: Progress,
 ) -> tuple[dict[str, list[Entry]], list[Skipped]]:
     """The entries of each file. A bad file stops the run if it was named, and is skipped if it was found."""
     files, skipped = find_sources(paths)
@@ -104,7 +111,7 @@ def _read_sources(
     for done, file in enumerate(files, 1):
         absolute = file.resolve()
         try:
-            items = list(read_entries(file, columns_of(str(absolute))))
+            items = list(read_entries(file, columns_of(str(absolute)), split=split))
         except (InputError, OSError) as error:
             if absolute in named:
                 raise

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from askwell.library.database import transaction
 from askwell.records import Entry
 from askwell.text.definitions import find_definitions
-from askwell.text.terms import search_terms
+from askwell.text.terms import terms_of_words
 from askwell.text.words import split_words
 
 _ENTRY_COLUMNS = "id, title, text, source, url, wordings, synonyms, metadata"
@@ -140,19 +140,21 @@ class Store:
         ).lastrowid
         assert row is not None
         names = _names(entry)
+        name_words, text_words = split_words(names), split_words(entry.text)
         self._database.execute(
             "INSERT INTO terms (rowid, names, text) VALUES (?, ?, ?)",
-            (row, " ".join(dict.fromkeys(search_terms(names))), " ".join(search_terms(entry.text))),
+            (row, " ".join(dict.fromkeys(terms_of_words(name_words))), " ".join(terms_of_words(text_words))),
         )
         defined = find_definitions(f"{names}\n{entry.text}")
         self._database.executemany(
             "INSERT INTO abbreviations VALUES (?, ?, ?)", [(row, *d) for d in defined.items()]
         )
-        self._word_changes.update(_words(entry))
+        self._word_changes.update(_counted(name_words + text_words))
         return row
 
     def delete(self, row: int) -> None:
-        self._word_changes.subtract(_words(self.entry(row)))
+        entry = self.entry(row)
+        self._word_changes.subtract(_counted(split_words(f"{_names(entry)}\n{entry.text}")))
         self._database.execute("DELETE FROM terms WHERE rowid = ?", (row,))
         self._database.execute("DELETE FROM entries WHERE row = ?", (row,))
 
@@ -191,5 +193,5 @@ def _names(entry: Entry) -> str:
     return "\n".join([entry.title, *entry.wordings, *entry.synonyms])
 
 
-def _words(entry: Entry) -> set[str]:
-    return {word for word in split_words(f"{_names(entry)}\n{entry.text}") if word.isalpha()}
+def _counted(words: list[str]) -> Iterator[str]:
+    return filter(str.isalpha, set(words))

@@ -1,6 +1,7 @@
 """The file beside a library in which a run keeps its finished vectors. It is the writers' lock too."""
 
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -73,9 +74,9 @@ def _lock(path: Path, mend: bool = True) -> sqlite3.Connection:
 
 
 def _remove(path: Path, database: sqlite3.Connection) -> None:
-    try:
-        path.unlink(missing_ok=True)  # while it is locked, so that nobody takes a file that is about to go
-    except PermissionError:  # Windows removes no open file
+    # Windows removes no open file. Elsewhere the lock keeps others from taking a file that is about to go.
+    if sys.platform == "win32":
         database.close()
-        path.unlink()
+    for file in (path.with_name(f"{path.name}-journal"), path):
+        file.unlink(missing_ok=True)
     database.close()

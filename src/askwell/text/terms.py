@@ -14,7 +14,10 @@ _LETTERED = frozenset(
 
 def search_terms(text: str) -> list[str]:
     """The stems of the words that matter, and a joined term for each name such as "vitamin D"."""
-    words = split_words(text)
+    return terms_of_words(split_words(text))
+
+
+def terms_of_words(words: list[str]) -> list[str]:
     terms = stem([word for word in words if word not in STOP_WORDS and word not in ("a", "i")])
     return terms + [f"{head}_{marker}" for head, marker in marked_names(words)]
 
@@ -25,6 +28,8 @@ def marked_names(words: list[str]) -> list[tuple[str, str]]:
     for head, marker in pairwise(words):
         if head in _NUMBERED:
             marker = _SPELT.get(marker, marker)
+        if len(marker) > 2:
+            continue
         if marker in ("a", "i") and head not in _LETTERED:
             continue
         is_marker = len(marker) == 1 or (len(marker) == 2 and marker.isdigit())
