@@ -1,0 +1,186 @@
+"""Re-ranking and embedding, in the shapes that Cohere's and OpenAI's clients speak."""
+
+import base64
+import threading
+import uuid
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from askwell.embeddings.specs import load_embedding, require_any_text
+from askwell.errors import InputError
+from askwell.notices import ignore_notice
+from askwell.pairs.loading import load_pair_model
+from askwell.pairs.models import positive
+from askwell.web.bodies import Body, Question, Text
+from askwell.web.refusals import Refusal
+from askwell.web.service import Service
+from askwell.web.settings import MOST_TEXTS
+
+Model = TypeVar("Model")
+Texts = Annotated[list[Text], Field(max_length=MOST_TEXTS)]
+
+
+class ClientBody(Body):
+    # Other firms' clients send options of their own.
+    model_config = ConfigDict(extra="ignore")
+
+    model: Text | None = Field(None, description="A name from /v1/models. By default, the first.")
+
+
+class RerankBody(ClientBody):
+    query: Question
+    documents: Texts = Field(description="Strings, or objects with a `text`.")
+    top_n: int | None = Field(None, ge=1)
+    return_documents: bool | None = None
+
+    @field_validator("documents", mode="before")
+    @classmethod
+    def _texts(cls, documents: Any) -> Any:
+        if not isinstance(documents, list):
+            return documents
+        return [item.get("text") if isinstance(item, dict) else item for item in documents]
+
+
+class EmbeddingsBody(ClientBody):
+    input: Texts = Field(min_length=1, description="A string, or a list of them.")
+    encoding_format: Literal["float", "base64"] | None = None
+    dimensions: int | None = None
+
+    @field_validator("input", mode="before")
+    @classmethod
+    def _texts(cls, given: Any) -> Any:
+        if isinstance(given, list) and any(isinstance(item, int | list) for item in given):
+            raise ValueError("Send text, not token ids, which belong to another model's tokenizer")
+        return [given] if isinstance(given, str) else given
+
+
+class Ranked(BaseModel):
+    index: int
+    relevance_score: float
+    document: dict[Literal["text"], str] | None = None
+
+
+class Ranking(BaseModel):
+    id: str
+    model: str
+    results: list[Ranked]
+    meta: dict[Literal["warnings"], list[str]]
+
+
+class Vector(BaseModel):
+    object: Literal["embedding"] = "embedding"
+    index: int
+    embedding: list[float] | str
+
+
+class Vectors(BaseModel):
+    object: Literal["list"] = "list"
+    model: str
+    data: list[Vector]
+    usage: dict[str, int] = Field(description="Counts words, since not every embedding has tokens.")
+    warnings: list[str]
+
+
+class Shelf(Generic[Model]):
+    """The models that the owner named at the start. A request picks among them, and can load no other."""
+
+    def __init__(self, choices: Sequence[str], default: str, load: Callable[[str], Model]) -> None:
+        self.sources = dict(map(_named, choices or [default]))
+        if len(self.sources) < len(choices):
+            raise InputError(f"Two of {', '.join(choices)} have the same name. Name them, as in NAME=FOLDER.")
+        self._load, self._loading = load, threading.Lock()
+        # A mistake in a choice shows at the start. The default takes no memory until it is used.
+        self._models = {name: load(source) for name, source in self.sources.items() if choices}
+
+    def pick(self, asked: str | None) -> tuple[str, Model, list[str]]:
+        """The model's name, the model, and a warning if it is not the one that was asked for."""
+        name = asked if asked and asked in self.sources else next(iter(self.sources))
+        other = bool(asked) and asked != name
+        # Clients insist on some name. Where there is one model, no name can mean another.
+        if other and len(self.sources) > 1:
+            message = f"model: No model has that name. Choose from: {', '.join(self.sources)}."
+            raise Refusal(404, "model_not_found", message, param="model")
+        with self._loading:
+            if name not in self._models:
+                self._models[name] = self._load(self.sources[name])
+        return name, self._models[name], [f"The only model here is {name}, so it was used."] * other
+
+
+def _named(choice: str) -> tuple[str, str]:
+    name, equals, source = choice.partition("=")
+    if equals and "@" not in name and not Path(choice).exists():
+        return name, source
+    # Where a folder lies is no business of a client's.
+    return Path(choice).resolve().name if Path(choice).exists() else choice, choice
+
+
+def model_routes(service: Service, encoder: str, judge: str) -> APIRouter:
+    router = APIRouter(tags=["Models"])
+    for choice in service.settings.embedding_models:
+        require_any_text(_named(choice)[1], "a service")
+    rerankers = Shelf(service.settings.rerank_models, judge, load_pair_model)
+    # No cache: it would keep a trace of clients' texts on the disk.
+    load = partial(load_embedding, cache=False, notify=ignore_notice)
+    embedders = Shelf(service.settings.embedding_models, encoder, load)
+
+    def rank(body: RerankBody) -> Ranking:
+        name, model, warnings = rerankers.pick(body.model)
+        pairs = [(body.query, document) for document in body.documents]
+        scores = positive(model.predict(pairs), model.task).tolist() if pairs else []
+        if cut := model.count_cut(pairs):
+            warnings.append(f"documents longer than the model reads, and cut: {cut}")
+        results = [
+            Ranked(
+                index=index,
+                relevance_score=scores[index],
+                document={"text": body.documents[index]} if body.return_documents else None,
+            )
+            for index in sorted(range(len(pairs)), key=lambda index: -scores[index])[: body.top_n]
+        ]
+        return Ranking(id=str(uuid.uuid4()), model=name, results=results, meta={"warnings": warnings})
+
+    def embed(body: EmbeddingsBody) -> Vectors:
+        name, model, warnings = embedders.pick(body.model)
+        if body.dimensions not in (None, model.dimension):
+            message = f"dimensions: {name} always gives {model.dimension}. Leave the field out."
+            raise Refusal(422, "invalid_request", message, param="dimensions")
+        packed = body.encoding_format == "base64"
+        data = [
+            Vector(
+                index=index, embedding=base64.b64encode(row.tobytes()).decode() if packed else row.tolist()
+            )
+            for index, row in enumerate(model.encode(body.input).astype("<f4"))
+        ]
+        warnings += [f"{notice}: {count}" for notice, count in model.notices(body.input).items()]
+        words = sum(len(text.split()) for text in body.input)
+        usage = {"prompt_tokens": words, "total_tokens": words}
+        return Vectors(model=name, data=data, usage=usage, warnings=warnings)
+
+    @router.post("/v1/rerank", response_model_exclude_none=True)
+    @router.post("/v2/rerank", response_model_exclude_none=True)
+    async def rerank(body: RerankBody, request: Request) -> Ranking:
+        """Order documents by how well they answer a query, best first."""
+        return await service.work(request, partial(rank, body))
+
+    @router.post("/v1/embeddings")
+    async def embeddings(body: EmbeddingsBody, request: Request) -> Vectors:
+        """Give a vector for each text."""
+        return await service.work(request, partial(embed, body))
+
+    @router.get("/v1/models")
+    async def models() -> dict[str, Any]:
+        """List the names that `model` takes."""
+        uses = {"rerank": rerankers.sources, "embeddings": embedders.sources}
+        listed = [
+            {"id": name, "object": "model", "created": 0, "owned_by": "askwell", "use": use}
+            for use, names in uses.items()
+            for name in names
+        ]
+        return {"object": "list", "data": listed}
+
+    return router

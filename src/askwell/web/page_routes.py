@@ -1,0 +1,57 @@
+"""The two pages, with the owner's words filled in."""
+
+import html
+from pathlib import Path
+from string import Template
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+
+from askwell.review.calibration import is_calibrated
+from askwell.review.privacy import read_privacy
+from askwell.web.service import Service
+
+_TEMPLATES = Path(__file__).with_name("pages")
+
+
+def page_mode(service: Service) -> str:
+    """Whether the page gives "answers" or only "suggestions". A calibration counts without a restart."""
+    if service.settings.mode != "auto":
+        return service.settings.mode
+    return "answers" if is_calibrated(service.library.path) else "suggestions"
+
+
+def page_routes(service: Service) -> APIRouter:
+    router, settings = APIRouter(include_in_schema=False), service.settings
+
+    @router.api_route("/", methods=["GET", "HEAD"])
+    def asking_page() -> HTMLResponse:
+        privacy = read_privacy(service.library.path)
+        days = f"{privacy.retention_days} day{'s' * (privacy.retention_days != 1)}"
+        kept = f"for {days}, or longer if an editor uses it to improve our answers"
+        promise = (
+            f"We save every question {kept}. Please leave out names."
+            if privacy.recording
+            else "Your question is not saved, unless you send feedback."
+        )
+        return _page(
+            "ask.html",
+            name=settings.name,
+            contact=settings.contact,
+            no_answer_text=settings.no_answer_text,
+            mode=page_mode(service),
+            recording="on" if privacy.recording else "off",
+            privacy=promise,
+            kept=kept,
+        )
+
+    @router.get("/desk")
+    def desk() -> HTMLResponse:
+        return _page("desk.html", name=settings.name)
+
+    return router
+
+
+def _page(file: str, **words: str) -> HTMLResponse:
+    template = Template((_TEMPLATES / file).read_text(encoding="utf-8"))
+    return HTMLResponse(template.substitute({name: html.escape(text) for name, text in words.items()}))
