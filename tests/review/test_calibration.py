@@ -39,7 +39,7 @@ def test_the_chosen_threshold_keeps_its_promise():
 def test_the_questions_needed_suffice_and_are_not_promised_in_vain():
     flawless = [(0.99, True)] * 10
     needed = bounds.questions_needed(count_answers(flawless), 10, 0.9, 0.95)
-    assert needed == math.ceil(math.log(0.01, 0.9))
+    assert needed == bounds.fewest_answers(0.9, 0.95) == 44
     assert bounds.proven_thresholds(count_answers(flawless[:1] * needed), 0.9, 0.95)
     assert bounds.questions_needed(count_answers([*flawless, *[(0.99, False)] * 2]), 12, 0.9, 0.95) is None
 
@@ -81,7 +81,7 @@ def test_too_few_questions_are_said_to_be_too_few(site, judged, askwell):
     assert run.status == 1
     assert "cannot prove 90%" in run.out and "About 24 more" in run.out and "--precision 0.79" in run.out
     assert "add some with the entry 'none'" in run.err
-    assert "hardly help" in askwell("calibrate", judged(20, 0.5)).out
+    assert "Nor would more" in askwell("calibrate", judged(20, 0.5)).out
     assert not is_calibrated(site.path)
 
 
@@ -124,7 +124,7 @@ def test_weights_that_are_no_better_are_not_adopted(site, judged):
     sure = site.library.ask("Where can I park?").answers[0].confidence
     assert not learn(site.library, judged(150, sure)).adopted
     assert present_weights(site.path) == BUILT_IN_WEIGHTS
-    with pytest.raises(InputError, match="learning needs 30"):
+    with pytest.raises(InputError, match="needs 30"):
         learn(site.library, judged(30, 0.5))
 
 

@@ -10,6 +10,7 @@ from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
 from askwell.cli.review_output import DryRun, JudgedSheet, number_table, share
 from askwell.files import write_text
+from askwell.review.bounds import fewest_answers
 from askwell.review.calibration import Calibration, calibrate, forget_calibration
 from askwell.review.plot import percent, precision_plot
 
@@ -69,7 +70,7 @@ def _reset(library: Path, as_json: bool) -> None:
 
 
 def _show(result: Calibration) -> None:
-    out.print(f"{result.questions:,} judged questions, {result.unanswerable:,} of them with no right entry.")
+    out.print(f"Judged questions: {result.questions:,}, of them {result.unanswerable:,} with no right entry.")
     table = number_table("Threshold", "Answered", "Right", "Coverage", "Precision", "Proven")
     for point in result.curve:
         if (chosen := point.threshold == result.threshold) or point.threshold in _ROWS:
@@ -92,7 +93,11 @@ def _show(result: Calibration) -> None:
     if result.more_questions:
         out.print(f"About {result.more_questions:,} more would, if they went as these did.")
     else:
-        out.print("More of them would hardly help. `askwell test` lists the wrong answers: mend those first.")
+        fewest = fewest_answers(result.wanted_precision, result.confidence)
+        out.print(
+            "Nor would more, if they went as these did: `askwell test` lists the wrong answers. "
+            f"Even with none wrong, it takes {fewest:,} answered questions."
+        )
     if result.best_supported_precision:
         out.print(f"The most that they support is --precision {result.best_supported_precision:g}.")
     out.print("Nothing was changed.")

@@ -54,6 +54,11 @@ def best_proven_precision(counts: Counts, confidence: float) -> float | None:
     return next((p for p in THRESHOLDS if proven_thresholds(counts, p, confidence)), None)
 
 
+def fewest_answers(precision: float, confidence: float) -> int:
+    """How many answers it takes to prove `precision` if none of them is wrong."""
+    return math.ceil(math.log((1 - confidence) / len(_STARTS), precision))
+
+
 def questions_needed(counts: Counts, questions: int, precision: float, confidence: float) -> int | None:
     """About how many questions in all would prove `precision`, if the rest went as these did."""
     total = questions

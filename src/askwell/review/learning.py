@@ -71,8 +71,8 @@ def learn(
     judgements = [judgement for judgement in everything if int(_mark(judgement), 16) % _RESERVE_ONE_IN]
     if len(judgements) < FEWEST_QUESTIONS:
         raise InputError(
-            f"There are {len(everything):,} judged questions, and a third are kept for calibration. That "
-            f"leaves {len(judgements)}, but learning needs {FEWEST_QUESTIONS}. Judge a few hundred."
+            f"Learning needs {FEWEST_QUESTIONS} judged questions besides the third that is kept for "
+            f"calibration, and has {len(judgements)} (of {len(everything)}). Judge a few hundred."
         )
     fingerprint, present = library_fingerprint(library.path), present_weights(library.path)
     # Every fit starts from the built-in weights, so that learning twice does not count a judgement twice.
