@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import NormalDist
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from askwell.review.scoring import library_fingerprint, present_weights, score_q
 
 FEWEST_QUESTIONS = 30
 _FOLDS = 5
+# One-sided. At 97.5%, a few hundred questions would seldom show even a large gain.
+_SURE_OF_GAIN = 0.9
 _RESERVE_ONE_IN = 3
 # Enough digits to tell a few thousand questions apart, and too few to single out anyone's text.
 _MARK_DIGITS = 6
@@ -47,7 +50,7 @@ class Learning:
     before: Quality
     after: Quality
     gain: Interval
-    """By how much the error falls."""
+    """By how much the error falls, as a 95% interval."""
     notices: tuple[str, ...]
 
 
@@ -92,7 +95,7 @@ def learn(
         _adopt(library.path, fingerprint, weights, judgements)
     return Learning(
         adopted=store and not objection,
-        reason=objection or "The new weights do clearly better on held-out questions.",
+        reason=objection or "The new weights do better on held-out questions.",
         questions=len(judgements),
         reserved=len(everything) - len(judgements),
         before=before,
@@ -168,7 +171,8 @@ def _quality(
 def _objection(before: Quality, after: Quality, gain: Interval) -> str | None:
     if (after.first_right or 0) < (before.first_right or 0):
         return "The new weights put the right entry first less often on held-out questions."
-    if gain.low <= 0:
+    standard_error = (gain.high - gain.low) / (2 * NormalDist().inv_cdf(0.975))
+    if before.error - after.error <= NormalDist().inv_cdf(_SURE_OF_GAIN) * standard_error:
         return "The new weights are not clearly better on held-out questions."
     return None
 
