@@ -145,8 +145,9 @@ def save_peer_index(library: Path) -> Path:
     with open_store(library) as store:
         index = Index(store)
         entries = [store.entry(int(row)) for row in index.rows]
+        vectors = np.concatenate(list(store.vectors()))
     folder = cache_folder("benchmarks", "peer")
-    np.save(folder / "vectors.npy", index.vectors[index.starts])
+    np.save(folder / "vectors.npy", vectors[index.starts])
     (folder / "texts.json").write_text(json.dumps([f"{entry.title} {entry.text}" for entry in entries]))
     return folder
 

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askwell.library.store import Store
+from askwell.runtime.scanning import CompactScan, ExactScan
 from askwell.text.words import fold, stem
 
 _NAME_WEIGHT = 4.0
@@ -14,6 +16,9 @@ _WORD_MATCHES = 200
 _USES_PER_DEFINITION = 12
 # In a large library a term that most entries have costs much time and tells little.
 _COMMON_SHARE, _COMMON_COUNT = 0.2, 1000
+# Up to so many entries all look-ups are exact. Beyond, they give up a little of that for speed.
+_LARGE_LIBRARY = 30_000
+_MOST_SCORED = 15_000
 
 
 class Index:
@@ -21,9 +26,11 @@ class Index:
 
     def __init__(self, store: Store) -> None:
         self.revision: str = store.settings()["revision"]
-        links, self.vectors = store.vectors()
+        links = store.vector_links()
         self.starts = np.flatnonzero(links[:, 1] == 0)
         self.rows = links[self.starts, 0]
+        self.is_large = len(self.rows) > _LARGE_LIBRARY
+        self.scan = CompactScan(store.vectors()) if self.is_large else ExactScan(store.vectors())
         self.term_counts: dict[str, int] = {}
         self.words: dict[str, dict[str, int]] = {}
         self.labelled: dict[tuple[str, str], NDArray[np.bool_]] = {}
@@ -39,8 +46,7 @@ class Search:
     def by_vector(self, query: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Each entry's cosine with its opening, and the best with its title and other wordings."""
         starts = self._index.starts
-        # Not `@`: BLAS would leave threads spinning while the judge needs the cores.
-        cosines = np.einsum("ij,j->i", self._index.vectors, query)
+        cosines = self._index.scan.products(query)
         opening = cosines[starts]
         cosines[starts] = -1
         return opening, np.maximum.reduceat(cosines, starts)
@@ -50,7 +56,7 @@ class Search:
         common = max(_COMMON_COUNT, _COMMON_SHARE * len(self.rows))
         telling = [term for term in terms if 0 < self._count(term) <= common]
         scores = np.zeros(len(self.rows), dtype=np.float32)
-        if found := self.store.match(telling or terms, _NAME_WEIGHT, _WORD_MATCHES):
+        if found := self.store.match(telling or terms, _NAME_WEIGHT, _WORD_MATCHES, self._rarest(telling)):
             rows, values = np.array(found).T
             scores[np.searchsorted(self.rows, rows)] = values / values[0]
         return scores
@@ -94,6 +100,12 @@ class Search:
         return [long for written, long in definitions if written == short] or [
             long for _, long in definitions
         ]
+
+    def _rarest(self, terms: Sequence[str]) -> list[str]:
+        """The terms of which an entry needs one to be scored, or none if scoring all is quick enough."""
+        ranked = sorted(terms, key=self._count)
+        fitting = sum(total <= _MOST_SCORED for total in accumulate(map(self._count, ranked)))
+        return ranked[: max(fitting, 1)] if self._index.is_large and fitting < len(ranked) else []
 
     def _count(self, term: str) -> int:
         counts = self._index.term_counts

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from askwell.text.words import split_words
 
 _ENTRY_COLUMNS = "id, title, text, source, url, wordings, synonyms, metadata"
 VECTOR_TYPE = np.dtype("<f2")
+_VECTORS_IN_BLOCK = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,20 +88,32 @@ class Store:
     def vector_keys(self) -> set[bytes]:
         return {key for (key,) in self._database.execute("SELECT key FROM vectors")}
 
-    def vectors(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        """Each vector's entry row and position, in that order, and the vectors."""
-        found = self._database.execute(
-            "SELECT row, position, vector FROM entry_vectors JOIN vectors USING (key) ORDER BY row, position"
-        ).fetchall()
-        matrix = np.frombuffer(b"".join(item[2] for item in found), dtype=VECTOR_TYPE)
-        return np.array([item[:2] for item in found]), matrix.reshape(len(found), -1).astype(np.float32)
+    def vector_links(self) -> NDArray[np.int64]:
+        """Each vector's entry row and position, in that order."""
+        links = self._database.execute("SELECT row, position FROM entry_vectors ORDER BY row, position")
+        return np.fromiter(chain.from_iterable(links), dtype=np.int64).reshape(-1, 2)
 
-    def match(self, terms: Iterable[str], name_weight: float, limit: int) -> list[tuple[int, float]]:
-        """The rows and BM25 scores of the best entries that have any of `terms`."""
-        # A term holds no double quote, so quoting keeps it from being read as syntax.
-        query = " OR ".join(f'"{term}"' for term in terms)
-        sql = "SELECT rowid, -bm25(terms, ?, 1) FROM terms WHERE terms MATCH ? ORDER BY 2 DESC LIMIT ?"
-        return self._database.execute(sql, (name_weight, query, limit)).fetchall() if query else []
+    def vectors(self) -> Iterator[NDArray[np.float32]]:
+        """The vectors in the order of their links, a block at a time."""
+        sql = "SELECT vector FROM entry_vectors JOIN vectors USING (key) ORDER BY row, position"
+        rows = self._database.execute(sql)
+        while found := rows.fetchmany(_VECTORS_IN_BLOCK):
+            block = np.frombuffer(b"".join(chain.from_iterable(found)), dtype=VECTOR_TYPE)
+            yield block.reshape(len(found), -1).astype(np.float32)
+
+    def match(
+        self, terms: Sequence[str], name_weight: float, limit: int, among: Sequence[str] = ()
+    ) -> list[tuple[int, float]]:
+        """The rows and BM25 scores of the best entries that have any of `terms`, and any of `among`."""
+        if not terms:
+            return []
+        # With the plus, SQLite filters the matches. Without it, it would search again for each row.
+        narrowed = "AND +rowid IN (SELECT rowid FROM terms WHERE terms MATCH :among)" if among else ""
+        return self._database.execute(
+            f"SELECT rowid, -bm25(terms, :weight, 1) FROM terms WHERE terms MATCH :terms {narrowed} "
+            "ORDER BY 2 DESC LIMIT :limit",
+            {"terms": _any_of(terms), "among": _any_of(among), "weight": name_weight, "limit": limit},
+        ).fetchall()
 
     def any_entry_has(self, terms: Iterable[str]) -> bool:
         """Whether some one entry has all of `terms`."""
@@ -182,6 +196,11 @@ class Store:
         stamp = {"revision": uuid.uuid4().hex, "updated": datetime.now(UTC).isoformat(timespec="seconds")}
         rows = [(name, json.dumps(value)) for name, value in {**settings, **stamp}.items()]
         self._database.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows)
+
+
+def _any_of(terms: Sequence[str]) -> str:
+    # A term holds no double quote, so quoting keeps it from being read as syntax.
+    return " OR ".join(f'"{term}"' for term in terms)
 
 
 def _entry(found: Sequence[Any]) -> Entry:
