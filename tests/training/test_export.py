@@ -49,6 +49,13 @@ def test_an_adapter_replaces_a_head_with_other_labels(tmp_path):
     assert_alike(train(tmp_path, "roberta", ["a", "b", "c"]))
 
 
+def test_training_goes_on_from_an_adapter(bert, tmp_path):
+    settings = TrainingSettings(encoder=str(bert / "small"), epochs=1, learning_rate=0.0)
+    train_pair_model(PAIRS, dev=PAIRS, out=tmp_path / "next", settings=settings)
+    before, after = (CrossEncoder(folder).logits(TEXTS) for folder in (bert / "small", tmp_path / "next"))
+    np.testing.assert_allclose(after, before, atol=1e-4)
+
+
 def test_two_adapters_of_one_base_share_no_graph_and_no_fingerprint(bert, tmp_path):
     export_adapter(bert / "whole", base=str(bert / "base"), rank=1, out=tmp_path / "coarse")
     exact, coarse = CrossEncoder(bert / "small"), CrossEncoder(tmp_path / "coarse")

@@ -40,7 +40,7 @@ class Checkpoint:
         stored = {name: array for path in weight_files(folder) for name, array in _read(path).items()}
         # A classifier's own dense layer comes last, so that it wins over an unused pooler.
         names = sorted(stored, key=lambda name: "classifier" in name)
-        self._arrays = {_bert_name(name): stored[name] for name in names}
+        self._arrays = {bert_name(name): stored[name] for name in names}
         changes = _read(adapter) if adapter else {}
         for name, array in changes.items():
             if name.endswith(UP):
@@ -71,7 +71,7 @@ def _read(path: Path) -> dict[str, NDArray[Any]]:
         ) from error
 
 
-def _bert_name(name: str) -> str:
+def bert_name(name: str) -> str:
     for pattern, replacement in _RENAMES.items():
         name = re.sub(pattern, replacement, name)
     return name

@@ -15,7 +15,10 @@ from safetensors.torch import save_file
 
 from askwell.errors import ModelError
 from askwell.files import write_text
+from askwell.pairs.loading import model_folder
+from askwell.runtime.adapters import Adapter, read_adapter
 from askwell.runtime.built import built_folder
+from askwell.runtime.checkpoint import Checkpoint, bert_name
 from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.hub import locate_model, read_settings, weight_files
 
@@ -29,6 +32,9 @@ _OLD_NAMES = {r"^module\.": "", r"\.gamma$": ".weight", r"\.beta$": ".bias"}
 
 def encoder_folder(name: str, tokenizer: str | None) -> Path:
     """A folder with the encoder's configuration, tokenizer and safetensors weights."""
+    if adapter := read_adapter(model_folder(name)):
+        key = fingerprint([*weight_files(adapter.base), adapter.weights], adapter.labels)
+        return built_folder("merged", key, lambda target: _merge(adapter, target))
     is_bare = Path(name).is_file()
     folder = locate_model(tokenizer or _MT_DNN_TOKENIZER) if is_bare else locate_model(name)
     files = [Path(name)] if is_bare else weight_files(folder) or sorted(folder.glob("*.pt"))[:1]
@@ -106,6 +112,17 @@ def _config(folder: Path) -> Any:
     return (transformers.AutoConfig if has_type else transformers.BertConfig).from_pretrained(
         folder, trust_remote_code=False
     )
+
+
+def _merge(adapter: Adapter, target: Path) -> None:
+    config, weights = _config(adapter.base), Checkpoint(adapter.base, adapter.weights)
+    config.id2label = dict(enumerate(adapter.labels))
+    config.label2id = {label: index for index, label in config.id2label.items()}
+    with quietly():
+        model = transformers.AutoModelForSequenceClassification.from_config(config)
+        model.load_state_dict({name: torch.tensor(weights[bert_name(name)]) for name in model.state_dict()})
+        model.save_pretrained(target)
+    load_tokenizer(adapter.base).save_pretrained(target)
 
 
 def _convert(files: list[Path], folder: Path, is_bare: bool, target: Path) -> None:
