@@ -23,7 +23,7 @@ def test_a_row_becomes_an_entry_and_other_columns_its_metadata(save):
             url="https://example.org",
             wordings=("Flu, what is it?", "Define flu"),
             synonyms=("influenza", "grippe"),
-            metadata={"Review date": "2028-01-01"},
+            metadata={"Review date": "2028-01-01", "review_by": "2028-01-01"},
         )
     ]
 

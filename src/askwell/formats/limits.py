@@ -10,7 +10,7 @@ from askwell.formats.textfile import unreadable
 
 _MB = 1_000_000
 
-MAX_MESSAGE_CHARACTERS = 20_000
+MAX_MESSAGE_CHARACTERS = 100_000
 """A message or a claim."""
 MAX_FILE_BYTES = 1000 * _MB
 """A table, a PDF, a Word file or an archive."""

@@ -45,9 +45,13 @@ def read_medquad(path: str | Path) -> MedquadPage:
     return medquad_page(parse_xml(path), str(path))
 
 
+def is_medquad(root: "_Element") -> bool:
+    return root.tag in _ROOTS and next(root.iter("QAPairs", "qaPairs"), None) is not None
+
+
 def medquad_page(root: "_Element", name: str) -> MedquadPage:
     """As `read_medquad`, for the parsed root of the file called `name`."""
-    if root.tag not in _ROOTS or next(root.iter("QAPairs", "qaPairs"), None) is None:
+    if not is_medquad(root):
         raise InputError(
             f"{name} is XML, but not MedQuAD's: it has no <Document> with <QAPairs>. "
             "Save its content as a table or as Markdown."
@@ -66,8 +70,8 @@ def medquad_page(root: "_Element", name: str) -> MedquadPage:
     )
 
 
-def read_medquad_entries(path: Path) -> Iterator[Entry | Skipped]:
-    page = read_medquad(path)
+def medquad_entries(root: "_Element", path: Path) -> Iterator[Entry | Skipped]:
+    page = medquad_page(root, str(path))
     if not page.questions:
         yield Skipped(str(path), "no questions in the file")
     for item in page.questions:

@@ -12,7 +12,8 @@ from statistics import median_low
 from askwell.errors import InputError
 from askwell.files import write_text
 from askwell.formats.cells import Grid, preview_delimited, split_delimited, split_json, split_workbook
-from askwell.formats.textfile import decode_text, read_bytes
+from askwell.formats.limits import check_workbook, read_limited
+from askwell.formats.textfile import decode_text
 from askwell.notices import log_notice
 from askwell.records import Skipped
 
@@ -118,11 +119,19 @@ def read_table(path: str | Path, *, expect: Iterable[str | None] = (), keep_empt
 
 
 def read_sheets(
-    path: str | Path, *, expect: Iterable[str | None] = (), keep_empty: bool = False
+    path: str | Path,
+    *,
+    expect: Iterable[str | None] = (),
+    keep_empty: bool = False,
+    data: bytes | None = None,
 ) -> tuple[list[Table], list[Skipped]]:
-    """As `read_table`, but a table for each sheet (at least one), and apart from them the hidden sheets."""
+    """As `read_table`, but a table for each sheet (at least one), and apart from them the hidden sheets.
+
+    `data` is the file's content, where that has been read already.
+    """
     keys = {column_key(name) for name in expect if name}
-    name, suffix, data = str(path), Path(path).suffix.lower(), read_bytes(path)
+    name, suffix, data = str(path), Path(path).suffix.lower(), read_limited(path) if data is None else data
+    check_workbook(data, name)
     tables, hidden = [], []
     if data.startswith(_WORKBOOK_STARTS) or (data and suffix in _WORKBOOKS):
         sheets = [sheet for sheet in split_workbook(data, name) if any(any(row) for _, row in sheet.grid)]

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askwell.errors import InputError
-from askwell.formats.textfile import decode_text, read_bytes
+from askwell.formats.limits import MAX_TEXT_BYTES, check_markup, nested_too_deeply, read_limited
+from askwell.formats.textfile import decode_text
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -19,7 +20,8 @@ def parse_xml(source: str | Path | bytes, *, name: str = "The XML") -> "_Element
     from lxml import etree
 
     if not isinstance(source, bytes):
-        name, source = str(source), read_bytes(source)
+        name, source = str(source), read_limited(source, MAX_TEXT_BYTES)
+    check_markup(source, name)
     try:
         root = _parse(source)
     except etree.XMLSyntaxError:
@@ -29,6 +31,8 @@ def parse_xml(source: str | Path | bytes, *, name: str = "The XML") -> "_Element
             root = _parse(text.encode(), "utf-8")
         except etree.XMLSyntaxError as error:
             reason = " ".join(error.msg.split())
+            if "Excessive depth" in reason:
+                raise nested_too_deeply(name) from error
             raise InputError(f"{name} is not well-formed XML ({reason}). Correct it there.") from error
     _spell_out_entities(root)
     return root
