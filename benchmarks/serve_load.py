@@ -19,6 +19,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,8 @@ import psutil
 from askwell.files import cache_folder
 from benchmarks.answer_speed import sample_messages
 
-CLIENTS, FLOOD, ROUNDS = 8, 200, 2
+CLIENTS, ROUNDS = 8, 2
+FLOOD, FLOOD_PER_SECOND = 250, 50
 ASKWELL = [sys.executable, "-m", "askwell"]
 Figures = dict[str, Any]
 
@@ -131,20 +133,24 @@ def memory_figures(server: Server, data: Path, requests: int, seconds: float) ->
         "cpu_s_each": (sum(server.process.cpu_times()[:2]) - cpu_before) / len(statuses),
         "megabytes": megabytes,
         "growth_after_first_tenth_mb": megabytes[-1] - megabytes[0],
+        "growth_in_second_half_mb": megabytes[-1] - megabytes[(len(megabytes) - 1) // 2],
     }
 
 
 def overload_figures(server: Server, messages: Sequence[str]) -> Figures:
-    health = []
-    with ThreadPoolExecutor(1) as background:
-        flood = background.submit(server.ask_all, (list(messages) * FLOOD)[:FLOOD], FLOOD)
-        while not flood.done():
-            health.append(server.call("/health"))
-            time.sleep(0.05)
-    refused = [response for response in flood.result() if response.status != 200]
+    """Messages arrive far faster than they can be answered, with a health check after every fifth."""
+    asked, checked = [], []
+    with ThreadPoolExecutor(FLOOD) as pool:
+        for count, message in enumerate(islice(cycle(messages), FLOOD)):
+            asked.append(pool.submit(server.call, "/api/ask", {"question": message}))
+            if count % 5 == 0:
+                checked.append(pool.submit(server.call, "/health"))
+            time.sleep(1 / FLOOD_PER_SECOND)
+    health = [future.result() for future in checked]
+    refused = [future.result() for future in asked if future.result().status != 200]
     waits = [response.seconds for response in refused] or [np.nan]
     return {
-        "clients": FLOOD,
+        "sent": FLOOD,
         "answered": FLOOD - len(refused),
         "refused": len(refused),
         "with_retry_after": sum(r.status in (429, 503) and bool(r.retry_after) for r in refused),
@@ -165,7 +171,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--library", type=Path, default=cache_folder("benchmarks") / "medquad.askwell")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--messages", type=int, default=48, help="for throughput and overload")
+    parser.add_argument("--messages", type=int, default=32, help="for throughput and overload")
     parser.add_argument("--requests", type=int, default=5000, help="for memory")
     parser.add_argument("--seconds", type=float, default=np.inf, help="start no tenth of those after this")
     options = parser.parse_args()

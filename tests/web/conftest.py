@@ -19,8 +19,8 @@ cold,What is a cold?,A sniffle.,2001-01-01
 
 
 @contextmanager
-def running(library, proxies=(), **settings):
-    server = make_server(Service(library, Settings(**settings)), proxies)
+def running(library, **settings):
+    server = make_server(Service(library, Settings(**settings)))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

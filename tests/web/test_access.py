@@ -68,7 +68,13 @@ def test_the_desk_needs_a_live_token_on_loopback_too(serve, tiny):
 
 @pytest.mark.parametrize(
     "setting",
-    [{"api_key": ""}, {"hosts": ["https://example.org"]}, {"origins": ["*"]}, {"origins": ["example.org"]}],
+    [
+        {"api_key": ""},
+        {"proxies": ["nginx"]},
+        {"hosts": ["https://example.org"]},
+        {"origins": ["*"]},
+        {"origins": ["example.org"]},
+    ],
 )
 def test_a_setting_that_would_not_guard_is_refused(setting):
     with pytest.raises(InputError):

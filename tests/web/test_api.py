@@ -26,6 +26,14 @@ def test_asking_and_checking_give_what_the_commands_print(serve, sample, askwell
     assert verdict == json.loads(askwell("check", claim, *library).out)
 
 
+def test_feedback_gives_what_its_command_prints(serve, tiny, askwell):
+    client = serve(tiny)
+    reply_id = ask(client).headers[REPLY_ID]
+    receipt = client.post("/api/feedback", json={"reply_id": reply_id, "helpful": True}).json()
+    run = askwell("feedback", "--helpful", "--reply", reply_id, "--library", tiny.path, "--json")
+    assert receipt == json.loads(run.out)
+
+
 def test_a_question_is_stored_only_with_feedback_or_recording(serve, tiny):
     client = serve(tiny)
 

@@ -99,9 +99,11 @@ def test_the_demo_serves_its_desk_and_stops_quietly(clinic, tmp_path):
         assert (process.wait(60), process.stderr.read()) == (0, "")
 
 
-def test_what_stops_a_start_is_explained(askwell, tiny, tmp_path):
+def test_what_stops_a_start_is_explained(askwell, tiny, tmp_path, monkeypatch):
     missing = askwell("serve", "--library", tmp_path / "missing.askwell")
     assert (missing.status, "There is no library" in missing.err) == (1, True)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         run = askwell("serve", "--library", tiny.path, "--port", taken.getsockname()[1])
     assert (run.status, "another --port" in run.err) == (1, True)
+    monkeypatch.setenv("ASKWELL_API_KEY", "")
+    assert "key is empty" in askwell("serve", "--library", tmp_path / "missing.askwell").err

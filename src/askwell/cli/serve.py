@@ -1,5 +1,6 @@
 """`askwell serve`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from askwell.cli.output import notice
 from askwell.web.settings import DEFAULT_HOST, DEFAULT_PORT, Mode, Settings
 
 PAGE, ACCESS, MODELS = "The asking page", "Access and load", "Models for /v1 and /v2"
+_KEY_VARIABLE = "ASKWELL_API_KEY"
 
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes a free one.")]
 
@@ -36,13 +38,15 @@ def command(
     ] = Settings.no_answer_text,
     mode: Annotated[
         Mode,
-        _option(PAGE, None, "With suggestions the asker picks a question; auto does so until calibrated."),
+        _option(
+            PAGE, "MODE", "answers, suggestions (the asker picks), or auto: suggestions until calibrated."
+        ),
     ] = Settings.mode,
     withhold_overdue: Annotated[
         bool, _option(PAGE, None, "Leave out entries past their review date.", "--withhold-overdue")
     ] = False,
     api_key: Annotated[
-        str | None, _option(ACCESS, "KEY", "Require this key for asking.", envvar="ASKWELL_API_KEY")
+        str | None, _option(ACCESS, "KEY", "Require this key for asking.", envvar=_KEY_VARIABLE)
     ] = None,
     allow_host: Annotated[
         list[str] | None, _option(ACCESS, "NAME", "A host name of this service. Repeatable.")
@@ -75,12 +79,14 @@ def command(
         no_answer_text=no_answer_text,
         mode=mode,
         withhold_overdue=withhold_overdue,
-        api_key=api_key,
+        # Typer takes an empty variable for none, which would leave the service open.
+        api_key=os.environ.get(_KEY_VARIABLE) if api_key is None else api_key,
         hosts=[*(allow_host or []), *([] if ":" in host else [host])],
         origins=allow_origin or [],
+        proxies=proxy or [],
         queue=queue,
         rate_limit=rate_limit,
         rerank_models=rerank_model or [],
         embedding_models=embedding_model or [],
     )
-    serve(Library(library, abbreviations=abbreviations), settings, host, port, notice, proxy or [])
+    serve(Library(library, abbreviations=abbreviations), settings, host, port, notice)

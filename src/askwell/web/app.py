@@ -69,6 +69,7 @@ def create_app(service: Service) -> FastAPI:
     app.include_router(page_routes(service))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health", tags=["Service"])
     async def health(response: Response) -> Health:
         """Needs no key and waits in no queue. The status is 503 if the library's file is gone."""

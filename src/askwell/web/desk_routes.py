@@ -13,12 +13,11 @@ from askwell.review.decisions import STATE_NOTES, Decision, decide, list_decisio
 from askwell.review.editors import editor_for
 from askwell.review.export import export_judgements
 from askwell.review.privacy import Privacy, read_privacy
-from askwell.review.queue import Queue, Suggestion, find_entries, read_queue
+from askwell.review.queue import MOST_WORDINGS, Queue, Suggestion, find_entries, read_queue
 from askwell.review.trends import Trends, read_trends
 from askwell.web.bodies import Body, Question, Text
 from askwell.web.guard import Bearer
 from askwell.web.refusals import unauthorised
-from askwell.web.settings import MOST_TEXTS
 from askwell.web.traffic import WorkQueue
 
 _MEDIA_TYPES = {"csv": "text/csv", "tsv": "text/tab-separated-values", "jsonl": "application/jsonl"}
@@ -36,12 +35,12 @@ class SearchBody(Body):
 
 
 class DecideBody(Body):
-    questions: list[Question] = Field(min_length=1, max_length=MOST_TEXTS)
+    questions: list[Question] = Field(min_length=1, max_length=MOST_WORDINGS)
     entry_id: Text | None = Field(description="The entry that answers them, or null if none does.")
 
 
 class UndoBody(Body):
-    ids: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(min_length=1, max_length=MOST_TEXTS)
+    ids: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(min_length=1, max_length=MOST_WORDINGS)
 
 
 def desk_routes(library: Library) -> APIRouter:

@@ -2,7 +2,6 @@
 
 import os
 import socket
-from collections.abc import Sequence
 from contextlib import suppress
 
 import uvicorn
@@ -19,12 +18,10 @@ from askwell.web.settings import Settings
 _SECONDS_TO_FINISH = 20
 
 
-def serve(
-    library: Library, settings: Settings, host: str, port: int, notify: Notify, proxies: Sequence[str] = ()
-) -> None:
+def serve(library: Library, settings: Settings, host: str, port: int, notify: Notify) -> None:
     """Answer requests until the process is told to stop. Port 0 takes any free one."""
     service = Service(library, settings)
-    server = make_server(service, proxies)
+    server = make_server(service)
     # Loads the models, and shows what is wrong with the library before anyone depends on it.
     library.ask("Is the service ready?")
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
@@ -33,7 +30,7 @@ def serve(
         server.run([listener])
 
 
-def make_server(service: Service, proxies: Sequence[str] = ()) -> uvicorn.Server:
+def make_server(service: Service) -> uvicorn.Server:
     config = uvicorn.Config(
         create_app(service),
         # No line for each request: who asked and when is private too.
@@ -42,8 +39,8 @@ def make_server(service: Service, proxies: Sequence[str] = ()) -> uvicorn.Server
         server_header=False,
         ws="none",
         # Unless the owner names a proxy, a client could claim any address and escape the rate limits.
-        proxy_headers=bool(proxies),
-        forwarded_allow_ips=list(proxies),
+        proxy_headers=bool(service.settings.proxies),
+        forwarded_allow_ips=list(service.settings.proxies),
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     return uvicorn.Server(config)

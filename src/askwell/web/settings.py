@@ -1,5 +1,6 @@
 """What the owner of a service chooses, and the limits that hold for everyone."""
 
+import ipaddress
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,6 +33,7 @@ class Settings:
     api_key: str | None = None
     hosts: Sequence[str] = ()
     origins: Sequence[str] = ()
+    proxies: Sequence[str] = ()
     queue: int = 32
     rate_limit: int | None = None
     rerank_models: Sequence[str] = ()
@@ -44,6 +46,11 @@ class Settings:
         for host in self.hosts:
             if not re.fullmatch(_HOST, host, re.IGNORECASE):
                 raise InputError(f"'{host}' is no host name. Give the name alone, as in ask.example.org.")
+        for proxy in self.proxies:
+            try:
+                ipaddress.ip_network(proxy)
+            except ValueError:
+                raise InputError(f"'{proxy}' is no address. Give one like 127.0.0.1 or 10.0.0.0/8.") from None
         for origin in self.origins:
             if not re.fullmatch(_ORIGIN, origin):
                 raise InputError(
