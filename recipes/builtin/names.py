@@ -19,13 +19,11 @@ from askwell.text.questions import key_terms
 from askwell.text.topic_words import FRAME_TERMS
 from askwell.text.words import split_words
 
-SHORTEST = 4
-
 
 def is_name(text: str) -> bool:
     """Short forms such as "AS" and "MAP" are too often other words."""
     terms = set(key_terms(text)) - GENERIC_TERMS - FRAME_TERMS
-    return sum(len(term) for term in terms if term.isalpha()) >= SHORTEST
+    return sum(len(term) for term in terms if term.isalpha()) >= (4 if text.isupper() else 3)
 
 
 def main(medquad: Path) -> None:

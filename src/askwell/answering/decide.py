@@ -9,7 +9,6 @@ from askwell.answering.judge import Candidate, Judge
 from askwell.answering.replies import Answer, Explanation, Reply, Status, Weighed
 from askwell.answering.weights import DEFAULT_THRESHOLD
 from askwell.errors import InputError
-from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
 from askwell.text.questions import (
     Query,
     find_questions,
@@ -28,7 +27,6 @@ _NOT_SURE = "No entry matches closely enough to be sure."
 _NOT_CLOSE = "No entry is close to this question."
 _MARKED_UNANSWERED = "An editor has found that the library has no answer to this question."
 _ALL_LEFT_OUT = "Every entry of the library is left out by the filter, or withheld."
-_OTHER_MODELS = "Confidences were calibrated with the default models, and may be off with this library's."
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def answer_message(message: str, judge: Judge, top: int | None, threshold: float
     check_threshold(threshold)
     if top is not None and top < 1:
         raise InputError(f"top is {top}. Ask for 1 answer or more.")
-    rewriter, search, models = judge.rewriter, judge.search, judge.models
+    rewriter, search = judge.rewriter, judge.search
     parts = find_questions(rewriter.rewrite(remove_clutter(message)))
     whole, unreadable = whole_query(parts), rewriter.unreadable(message)
     reading, candidates = judge.weigh(whole, max(SHORTLIST, top or 0), READ, judge.links.entry_for(message))
@@ -98,8 +96,6 @@ def answer_message(message: str, judge: Judge, top: int | None, threshold: float
         notices.append(
             f"Only the first {_MOST_QUESTIONS} of {len(questions)} questions were looked up one by one."
         )
-    if (models.choice.encoder, models.choice.judge) != (DEFAULT_ENCODER, DEFAULT_JUDGE):
-        notices.append(_OTHER_MODELS)
     return Reply(
         message,
         status,

@@ -7,7 +7,13 @@ from askwell.answering.conflicts import Conflict, find_conflict
 from askwell.answering.links import Links
 from askwell.answering.reading import Reading, read_query
 from askwell.answering.scope import Scope
-from askwell.answering.signals import entity_signals, name_covered, topic_signals, word_signals
+from askwell.answering.signals import (
+    entity_signals,
+    name_covered,
+    only_points_elsewhere,
+    topic_signals,
+    word_signals,
+)
 from askwell.answering.understand import Rewriter
 from askwell.answering.weights import DEFAULT_THRESHOLD, Signals, Weights
 from askwell.embeddings.protocol import unit_length
@@ -95,6 +101,7 @@ class Judge:
             **word_signals(reading, present, len(text_terms)),
             **entity_signals(reading, names, present, search),
             **topic_signals(reading, self.models.aspects.predict([masked])[0], text_terms),
+            "pointer": only_points_elsewhere(entry.text),
             "caution": bool(conflict),
             "conflict": bool(conflict and conflict.firm),
         }

@@ -29,7 +29,10 @@ from askwell.library.store import Store, open_store
 from askwell.library.upkeep import remove_entries
 from askwell.progress import Progress, silent
 from askwell.records import Entry
+from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
 from askwell.runtime.network import Precision
+
+_OTHER_MODELS = "Confidences were calibrated with the default models, and may be off with this library's."
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -109,7 +112,7 @@ class Library:
                 tuning = read_tuning(self.path, judge_fingerprint(settings))
                 judge = self._judge_for(search, models, tuning, Scope(where or {}, skip))
                 reply = answer_message(message, judge, top, threshold_in_force(threshold, tuning))
-                reply = dataclasses.replace(reply, notices=(*reply.notices, *tuning.notices))
+                reply = dataclasses.replace(reply, notices=(*reply.notices, *_model_notices(models, tuning)))
         except Exception as error:  # whatever went wrong, someone in danger must still be told
             warnings = (rules or read_rules(BUILT_IN_RULES)).notices(message, resembles)
             if not warnings:
@@ -122,10 +125,13 @@ class Library:
         explanation = reply.explanation if explain else None
         return dataclasses.replace(reply, notices=notices, urgent=bool(warnings), explanation=explanation)
 
-    def check(self, claim: str) -> Verdict:
-        """Whether the library supports or contradicts a claim, with the sentences that say so."""
+    def check(self, claim: str, *, skip: Callable[[Entry], bool] | None = None) -> Verdict:
+        """Whether the library supports or contradicts a claim, with the sentences that say so.
+
+        Entries for which `skip` is true are not evidence.
+        """
         with self._open() as (search, models):
-            return check_claim(claim, search, models)
+            return check_claim(claim, search, models, skip)
 
     def remove(self, targets: Paths) -> list[str]:
         """Remove entries by id, file or folder, and give their ids. If one target is unknown, none goes."""
@@ -194,6 +200,11 @@ def check_message(message: str) -> None:
             f"The message has {len(message):,} characters, and the limit is {MAX_MESSAGE_CHARACTERS:,}. "
             "Keep the part that asks."
         )
+
+
+def _model_notices(models: Models, tuning: Tuning) -> tuple[str, ...]:
+    is_default = (models.choice.encoder, models.choice.judge) == (DEFAULT_ENCODER, DEFAULT_JUDGE)
+    return tuning.notices if is_default or tuning.threshold is not None else (*tuning.notices, _OTHER_MODELS)
 
 
 def _listed(paths: Paths) -> list[str | Path]:

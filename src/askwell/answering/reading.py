@@ -47,14 +47,18 @@ def read_query(
     terms, keywords = frozenset(key_terms(query.text)), _keywords(query.text, vector, models)
     names = _entities(query.text, [name for name in subjects if named_share(name, terms) > 0.9], is_everyday)
     centrality = {name: max(keywords.get(term, 0) for term in name.terms) for name in names}
+    entities = dict(sorted(centrality.items(), key=lambda item: -item[1]))
     question = " ".join(query.question.split()[:_LONGEST_QUESTION])
     masked = without_subject(question, {term for name in names for term in name.terms} - FRAME_TERMS)
+    # "Is there a cure?" means nothing to a network without what the story before it was about.
+    if (main := next(iter(entities), None)) and _core(main).isdisjoint(key_terms(question)):
+        question = f"{main.text}: {question}"
     return Reading(
         question,
         terms,
         frozenset(key_terms(query.question)),
         keywords,
-        dict(sorted(centrality.items(), key=lambda item: -item[1])),
+        entities,
         models.aspects.predict([masked])[0],
     )
 

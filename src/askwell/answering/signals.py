@@ -1,6 +1,7 @@
 """The signals that compare a query with an entry without a cross-encoder."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
@@ -14,7 +15,12 @@ from askwell.pairs.subjects import Name, named_share
 from askwell.text.questions import key_terms
 from askwell.text.topic_words import FRAME_TERMS, TOPIC_TERMS, TOPICS
 
-_LENGTH_THAT_SUFFICES = 300
+_LENGTH_THAT_SUFFICES, _OPENING_CHARACTERS = 300, 150
+_POINTER = re.compile(
+    r"\b(?:these|following) (?:resources|organi[sz]ations|links|websites|pages)\b|\bplease see\b"
+    r"|\bfor (?:more )?information\b.{0,80}\b(?:visit|see)\b",
+    re.IGNORECASE,
+)
 
 
 def name_covered(name: str, reading: Reading, search: Search) -> float:
@@ -36,6 +42,11 @@ def word_signals(reading: Reading, present: Collection[str], length: int) -> dic
         ),
         "msg_len": math.log(len(reading.terms) + 1),
     }
+
+
+def only_points_elsewhere(text: str) -> bool:
+    """Whether an entry opens by sending its reader on, as a list of links does."""
+    return bool(_POINTER.search(text[:_OPENING_CHARACTERS]))
 
 
 def entity_signals(

@@ -1,7 +1,8 @@
 """Recognising the names of diseases and medicines, and which of them mean the same."""
 
 import hashlib
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,11 +11,12 @@ from safetensors.numpy import load_file
 
 from askwell.pairs.subjects import GENERIC_TERMS, Name
 from askwell.text.questions import key_terms
-from askwell.text.terms import search_terms
-from askwell.text.words import WORD
+from askwell.text.words import WORD, fold
 
 NAMES_FILE = Path(__file__).parent.parent / "builtin" / "judge" / "names.safetensors"
 _LONGEST_NAME = 7
+_JOINING = frozenset({"of", "the", "in", "with"})
+_BREAK = re.compile(r"[.?!,;:]\s|\n")
 
 
 def name_key(terms: Iterable[str]) -> int:
@@ -32,21 +34,31 @@ def concepts(name: Name) -> set[int]:
 
 def find_names(text: str) -> list[Name]:
     """The known names in a text, in order. Where they overlap, the first is taken, at its longest."""
-    words = [(word, search_terms(word[0])) for word in WORD.finditer(text)]
+    words = list(WORD.finditer(text))
     names: dict[int, Name] = {}
     first = 0
     while first < len(words):
-        for last in reversed(range(first, min(first + _LONGEST_NAME, len(words)))):
-            written = text[words[first][0].start() : words[last][0].end()]
-            ends_well = words[first][1] and (words[last][1] or words[last][0][0] in "AI")
-            if not ends_well or any(mark in written for mark in (". ", "?", "!", "\n", " and ")):
-                continue
-            if concepts(name := Name(written, tuple(key_terms(written)))):
-                names.setdefault(name_key(name.terms), name)
-                first = last
-                break
-        first += 1
+        name, length = _longest_name(text, words[first : first + _LONGEST_NAME])
+        if name:
+            names.setdefault(name_key(name.terms), name)
+        first += length
     return list(names.values())
+
+
+def _longest_name(text: str, words: Sequence[re.Match[str]]) -> tuple[Name | None, int]:
+    """The longest known name that starts with the first of `words`, and how many words to move on."""
+    best: tuple[Name | None, int] = None, 1
+    terms: list[str] = []
+    for length, word in enumerate(words, 1):
+        written = text[words[0].start() : word.end()]
+        before, terms = terms, key_terms(written)
+        if terms == before and length > 1 and fold(word[0]) in _JOINING:
+            continue
+        if terms == before or _BREAK.search(written):
+            break
+        if concepts(name := Name(written, tuple(terms))):
+            best = name, length
+    return best
 
 
 @cache

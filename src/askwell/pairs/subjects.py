@@ -11,7 +11,8 @@ from askwell.text.topic_words import FRAME_TERMS
 
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _ALSO_CALLED = re.compile(r"\(also (?:called|known as):? ((?:[^()]|\([^()]*\))*)\)", re.IGNORECASE)
-_HEADING = re.compile(r": | [›»|] ")
+_HEADING = re.compile(r": | [›|] ")
+_SITE = re.compile(r"^.{1,30} » ")
 # People leave these out of a name.
 GENERIC_TERMS = frozenset(
     key_terms("disease syndrome disorder infection oral injection topical ophthalmic transdermal")
@@ -29,7 +30,7 @@ class Name:
 def subject_names(title: str, synonyms: Iterable[str] = ()) -> list[Name]:
     """The names of the subject of "Gout (Treatment)", "Gout: Treatment" or "How is gout treated?"."""
     listed = [name for found in _ALSO_CALLED.findall(title) for name in found.split(";")]
-    head = _HEADING.split(_ALSO_CALLED.sub("", title), maxsplit=1)[0]
+    head = _HEADING.split(_ALSO_CALLED.sub("", _SITE.sub("", title)), maxsplit=1)[0]
     # Of several brackets the last is a heading, and the others are other names. Capitals are always a name.
     brackets = _BRACKETS.findall(head)
     aliases = [text for place, text in enumerate(brackets, 1) if place < len(brackets) or text.isupper()]

@@ -9,7 +9,8 @@ from askwell.text.terms import search_terms
 
 _CLUTTER = re.compile(
     r"(?im:^[ \t]*(?:(?:from|to|cc|sent|date):[^?\n]{0,60}\n|(?:subject|message|re|fwd?)[ \t]*:))"
-    r"|https?://\S+|(?<!\S)[^\s@]+@\S+|\[(?:NAME|DATE|LOCATION|CONTACT|PROFESSION|ID|AGE)\]"
+    r"|https?://\S+|(?<![\w.@/-])(?:www\.)?[\w-]{1,60}\.(?:gov|org|com)(?![\w@])"
+    r"|(?<!\S)[^\s@]+@\S+|\[(?:NAME|DATE|LOCATION|CONTACT|PROFESSION|ID|AGE)\]"
 )
 _ASKING = r"(?:what|what's|whats|how|why|when|where|which|who|is|are|can|could|should|do|does|will|would)\b"
 # People who type without capitals defeat a sentence splitter.
