@@ -53,7 +53,7 @@ def command(
 
 
 def _check_draft(library: Library, path: Path, as_json: bool) -> None:
-    draft = read_draft(path)
+    draft = read_draft(path, notice)
     parts = split_draft(draft)
     if all(part.skipped for part in parts):
         raise InputError(f"{path} has no statement to check. Headings and questions are not checked.")

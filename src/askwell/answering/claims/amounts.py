@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from askwell.answering.claims.numerals import NUMBER
 
@@ -57,9 +58,9 @@ _SPELLINGS = [(re.compile(s), kind, size) for kind, sizes in _UNITS.items() for 
 _UNIT = rf"(?:{'|'.join(spelling.pattern for spelling, _, _ in _SPELLINGS)})(?![a-z])"
 _TIME = rf"(?:{'|'.join(_UNITS['time'])})\b"
 _TO = r" ?(?:to|or|and|[-–]|through) ?"
-_EVERY = r"(?: (?:a|an|per|each|every|in a) |/)"
+_EVERY = r"(?:[ -](?:a|per|each|every|in per)[ -]|/)"
 _FREQUENCY = re.compile(
-    rf"(?:(?P<low>{NUMBER})(?: times?)?{_TO})?(?P<count>{NUMBER}) ?(?:times?|x)"
+    rf"(?:(?P<low>{NUMBER})(?: times?)?{_TO})?(?P<count>{NUMBER})[ -]?(?:times?|x)"
     rf"(?:{_EVERY}|(?: every| in) (?P<span>{NUMBER}) )(?P<unit>{_TIME})"
 )
 _INTERVAL = re.compile(
@@ -101,14 +102,25 @@ class Amount:
     bound: int = 0
     """1 for "at least" and the low end of a range, -1 for "at most" and the high end."""
     in_range: bool = False
+    lasts: bool = False
+    """Whether "for" precedes it."""
+    whole: tuple[int, int] | None = None
+    """Its start and end with the words of its bound."""
 
     def equals(self, other: "Amount") -> bool:
-        if self.kind == other.kind or {self.kind, other.kind} == {"every", "time"}:
-            # A third is 33 percent, and a pound 454 g. Whole numbers in one unit have to be the same.
-            exact = math.isclose(self.size / (self.number or 1), other.size / (other.number or 1))
-            return math.isclose(self.size, other.size, rel_tol=1e-9 if exact else 0.012)
+        if self.kind == other.kind == "share" and (self.number < 10) != (other.number < 10):
+            # A third is 33 percent.
+            return math.isclose(self.size, other.size, abs_tol=0.005 if self.size >= 0.1 else 0)
+        # "4 hours apart" is "every 4 hours", and "for 4 hours" is not.
+        interval = {self.kind, other.kind} == {"every", "time"} and not (self.lasts or other.lasts)
+        if self.kind == other.kind or interval:
+            return math.isclose(self.size, other.size)
         bare, measured = (self, other) if not self.kind else (other, self)
         return not bare.kind and bare.number == measured.number and measured.goes_without_saying
+
+    def compares_with(self, other: "Amount") -> bool:
+        bare, measured = (self, other) if not self.kind else (other, self)
+        return self.kind == other.kind or (not bare.kind and measured.goes_without_saying)
 
     @property
     def goes_without_saying(self) -> bool:
@@ -138,7 +150,12 @@ def find_amounts(text: str) -> list[Amount]:
             else:
                 amounts += [_with_bound(amount, text) for amount in ends]
         rest = pattern.sub(lambda found: "_" * len(found[0]), rest)
-    return sorted(amounts, key=lambda amount: amount.start)
+    amounts.sort(key=lambda amount: amount.start)
+    for place, (one, other) in enumerate(pairwise(amounts), 1):
+        # In "at most 8 tablets (4 g)" the limit holds for both.
+        if text[one.end : other.start] == " (" and not one.in_range:
+            amounts[place] = replace(other, bound=other.bound or one.bound)
+    return amounts
 
 
 def _frequency(found: re.Match[str]) -> Iterator[Amount]:
@@ -165,8 +182,9 @@ def _ratio(found: re.Match[str]) -> Iterator[Amount]:
 def _plain(found: re.Match[str]) -> Iterator[Amount]:
     is_age = _AGE.search(found.string[max(0, found.start() - _LONGEST_BOUND) : found.start()])
     kind, size = _unit(found["unit"] or "years") if found["unit"] or is_age else ("", 1.0)
+    lasts = found.string.endswith("for ", 0, found.start())
     for number in _numbers(found, "low", "number"):
-        yield Amount(kind, number * size, number, *found.span())
+        yield Amount(kind, number * size, number, *found.span(), lasts=lasts)
 
 
 def _numbers(found: re.Match[str], *groups: str) -> list[float]:
@@ -182,5 +200,5 @@ def _with_bound(amount: Amount, text: str) -> Amount:
     found = _BOUND_AFTER.match(text, amount.end) or before
     if not found:
         return amount
-    start, end = min(found.start(), amount.start), max(found.end(), amount.end)
-    return replace(amount, bound=1 if found[1] else -1, start=start, end=end)
+    whole = min(found.start(), amount.start), max(found.end(), amount.end)
+    return replace(amount, bound=1 if found[1] else -1, whole=whole)

@@ -1,138 +1,105 @@
 """From the sentences that bear on a claim to a verdict."""
 
-import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from datetime import date
 
-from askwell.answering.claims.differences import Difference, find_difference
 from askwell.answering.claims.drafts import split_draft
-from askwell.answering.claims.quotes import Quote, find_quotes
-from askwell.answering.claims.statements import Statement, Word
+from askwell.answering.claims.quotes import Skip
+from askwell.answering.claims.readings import Reading, read_evidence
 from askwell.answering.claims.verdicts import Evidence, Outcome, Stance, Verdict
 from askwell.errors import InputError
 from askwell.library.models import Models
 from askwell.library.search import Search
-from askwell.pairs.loading import load_pair_model
-from askwell.pairs.models import PairModel
-from askwell.runtime.network import Precision
+from askwell.library.upkeep import is_overdue
 
-_READ = 5
-_RELEVANT, _CLOSE = 0.45, 0.7
-_SUPPORT, _CONTRADICTION = 0.5, 0.9
 _SHOWN = 3
+_MOST_CHARACTERS = 20_000
 _LONGEST_CLAIM = 100
+# How much less relevant than the best support a contradiction may be, and still make a conflict.
+_MARGIN_IN_ENTRY, _MARGIN_ELSEWHERE, _MARGIN_OF_AMOUNTS = 0.0, 0.03, 0.2
 _WORST_FIRST: tuple[Outcome, ...] = ("contradicted", "conflicting", "not_enough_evidence", "supported")
 
-_loading = threading.Lock()
-_readers: dict[Precision, PairModel] = {}
 
-
-@dataclass(frozen=True)
-class Reading:
-    quote: Quote
-    entailment: float
-    contradiction: float
-    difference: Difference | None
-
-    @property
-    def stance(self) -> Stance:
-        if not self.difference and self.entailment >= _SUPPORT:
-            return "supports"
-        contrary = self.difference.contrary if self.difference else self.contradiction >= _CONTRADICTION
-        return "contradicts" if contrary and self.quote.relevance >= _CLOSE else "related"
-
-    @property
-    def strength(self) -> float:
-        if self.stance == "contradicts":
-            return max(self.contradiction, self.quote.relevance if self.difference else 0)
-        return 0.0 if self.difference else self.entailment
-
-
-def check_claim(claim: str, search: Search, models: Models) -> Verdict:
+def check_claim(claim: str, search: Search, models: Models, skip: Skip | None = None) -> Verdict:
     """Whether the library supports a claim. One of several sentences gets the verdict of its worst."""
     if not claim.strip():
         raise InputError("The claim is empty. Type the statement that you want to check.")
+    if len(claim) > _MOST_CHARACTERS:
+        raise InputError(
+            f"The claim has {len(claim):,} characters, and the limit is {_MOST_CHARACTERS:,}. "
+            "Check a longer text as a draft: askwell check --file DRAFT"
+        )
     parts = split_draft(claim)
-    sentences = [part.claim for part in parts if part.skipped in (None, "heading")]
-    if not sentences:
+    verdicts = [_check_sentence(part.claim, search, models, skip) for part in parts if not part.skipped]
+    if not verdicts:
         asks = any(part.skipped == "question" for part in parts)
-        notice = (
-            "This is a question. Reword it as a statement, or ask it."
-            if asks
-            else "This states nothing to check."
+        return _unchecked(
+            claim,
+            "This is a question. Reword it as a statement." if asks else "This states nothing to check.",
         )
-        return Verdict(claim, "not_enough_evidence", 1.0, notices=(notice,))
-    verdicts = [_check_sentence(sentence, search, models) for sentence in sentences]
     verdicts.sort(key=lambda verdict: (_WORST_FIRST.index(verdict.verdict), verdict.confidence))
-    notices = [notice for verdict in verdicts for notice in verdict.notices]
-    notices += [
-        f'Not checked ({part.skipped}): "{part.claim}"'
-        for part in parts
-        if part.skipped in ("question", "no statement")
-    ]
-    if len(verdicts) > 1 and verdicts[0].verdict != "supported":
-        notices.insert(0, f'The verdict is that of the sentence "{verdicts[0].claim}"')
-    evidence = dict.fromkeys(piece for verdict in verdicts for piece in verdict.evidence)
-    return Verdict(
-        claim, verdicts[0].verdict, verdicts[0].confidence, tuple(evidence), tuple(dict.fromkeys(notices))
+    worst = verdicts[0]
+    notices = (
+        [f'The verdict is that of "{worst.claim}"'] if verdicts[1:] and worst.verdict != "supported" else []
     )
-
-
-def read_evidence(claim: str, search: Search, models: Models) -> list[Reading]:
-    """The relevant sentences, best first, with what the model and the explicit checks make of each."""
-    quotes = [quote for quote in find_quotes(claim, search, models) if quote.relevance >= _RELEVANT][:_READ]
-    if not quotes:
-        return []
-    chances = _reader(models.choice.precision).predict([(quote.premise, claim) for quote in quotes])
-    stated = Statement(claim)
-
-    def is_term(word: Word) -> bool:
-        return not any(
-            map(models.encoder.knows, (word.text, word.stem, word.text.removesuffix("s"), word.stem + "e"))
-        )
-
-    readings = []
-    for quote, (entailment, _, contradiction) in zip(quotes, chances.tolist(), strict=True):
-        context = Statement(" . ".join([quote.entry.title, *quote.entry.synonyms, quote.sentence]))
-        difference = find_difference(stated, Statement(quote.sentence), context, is_term)
-        readings.append(Reading(quote, entailment, contradiction, difference))
-    return readings
+    notices += [notice for verdict in verdicts for notice in verdict.notices]
+    notices += [
+        f'Not checked ({p.skipped}): "{p.claim}"' for p in parts if p.skipped not in (None, "opens a list")
+    ]
+    evidence = dict.fromkeys(piece for verdict in verdicts for piece in verdict.evidence)
+    return Verdict(claim, worst.verdict, worst.confidence, tuple(evidence), tuple(dict.fromkeys(notices)))
 
 
 def decide(claim: str, readings: Sequence[Reading]) -> Verdict:
+    """The verdict on one sentence. `readings` has the most relevant first."""
     supporting = [reading for reading in readings if reading.stance == "supports"]
     against = [reading for reading in readings if reading.stance == "contradicts"]
     if supporting:
-        against = [r for r in against if r.quote.relevance >= supporting[0].quote.relevance - 0.05]
-    strongest = [max(reading.strength for reading in side) for side in (supporting, against) if side]
-    if not strongest:
-        doubt = max((reading.strength for reading in readings), default=0.0)
-        return Verdict(claim, "not_enough_evidence", 1 - doubt, tuple(map(_evidence, readings[:_SHOWN])))
+        against = [reading for reading in against if _rivals(reading, supporting[0])]
+    if not supporting and not against:
+        doubt = max((max(reading.support, reading.opposition) for reading in readings), default=0.0)
+        return Verdict(claim, "not_enough_evidence", 1 - doubt, _quoted(readings, "related"))
+    strengths = [
+        max(reading.support + reading.opposition for reading in side)
+        for side in (supporting, against)
+        if side
+    ]
     outcome: Outcome = (
         "conflicting" if supporting and against else "supported" if supporting else "contradicted"
     )
-    return Verdict(
-        claim, outcome, min(strongest), tuple(map(_evidence, against[:_SHOWN] + supporting[:_SHOWN]))
-    )
+    evidence = _quoted(against, "contradicts") + _quoted(supporting, "supports")
+    entries = {reading.quote.entry.id: reading.quote.entry for reading in (*against, *supporting)}
+    overdue = [entry.title for entry in entries.values() if is_overdue(entry.metadata, date.today())]
+    notices = tuple(f'"{title}" is overdue for review.' for title in overdue)
+    return Verdict(claim, outcome, min(*strengths, 1.0), evidence, notices)
 
 
-def _check_sentence(claim: str, search: Search, models: Models) -> Verdict:
+def _check_sentence(claim: str, search: Search, models: Models, skip: Skip | None) -> Verdict:
     if len(claim.split()) > _LONGEST_CLAIM:
-        notice = f"A sentence of over {_LONGEST_CLAIM} words cannot be checked. Split it up."
-        return Verdict(claim, "not_enough_evidence", 1.0, notices=(notice,))
-    return decide(claim, read_evidence(claim, search, models))
+        return _unchecked(claim, f"A sentence of over {_LONGEST_CLAIM} words cannot be checked. Split it up.")
+    return decide(claim, read_evidence(claim, search, models, skip))
 
 
-def _evidence(reading: Reading) -> Evidence:
-    quote, entry = reading.quote, reading.quote.entry
-    reason = reading.difference.reason if reading.difference else None
-    text = entry.text[quote.start : quote.end]
-    return Evidence(entry.id, entry.title, text, entry.source, entry.url, reading.stance, reason)
+def _unchecked(claim: str, why: str) -> Verdict:
+    return Verdict(claim, "not_enough_evidence", 1.0, notices=(why,))
 
 
-def _reader(precision: Precision) -> PairModel:
-    """The entailment model. It is loaded at the first check, since most uses of a library make none."""
-    with _loading:
-        if precision not in _readers:
-            _readers[precision] = load_pair_model("nli", precision=precision)
-        return _readers[precision]
+def _rivals(against: Reading, support: Reading) -> bool:
+    """Whether a contradiction is about the same thing as the support. Few entries contradict themselves."""
+    if against.quote.entry.id == support.quote.entry.id:
+        margin = _MARGIN_IN_ENTRY
+    else:
+        margin = _MARGIN_OF_AMOUNTS if against.difference else _MARGIN_ELSEWHERE
+    return against.quote.relevance >= support.quote.relevance - margin
+
+
+def _quoted(readings: Sequence[Reading], stance: Stance) -> tuple[Evidence, ...]:
+    """The first few, without any that holds or is part of an earlier one."""
+    shown: list[Evidence] = []
+    for reading in readings:
+        quote, entry = reading.quote, reading.quote.entry
+        text = entry.text[quote.start : quote.end]
+        if not any(piece.id == entry.id and (text in piece.text or piece.text in text) for piece in shown):
+            reason = reading.difference.reason if reading.difference else None
+            shown.append(Evidence(entry.id, entry.title, text, entry.source, entry.url, stance, reason))
+    return tuple(shown[:_SHOWN])

@@ -2,93 +2,111 @@
 
 import re
 
-from askwell.answering.claims.statements import Statement, Word
+from askwell.answering.claims.amounts import Amount
+from askwell.answering.claims.statements import Mention, Statement, Word
 from askwell.text.words import stem
 
 _DENIALS = frozenset(
     {"no", "not", "never", "without", "none", "neither", "nor", "nothing", "nobody", "avoid"}
 )
-# Here the word denies nothing.
-_IDIOM = re.compile(r"not (?:only|just|all|always|every)|(?<=or )not\b|(?<=or )without|no matter|not limited")
+# Here the word denies nothing, or only in part.
+_IDIOM = re.compile(r"not (?:only|just|all|always|every|limited)|(?<=or )(?:not?|without)\b|no matter|no[.,]")
 # These can stand for a denial in a rewording, as "lacks" does for "does not have".
 _IMPLIED = frozenset(
     stem(
         """
-        absence absent avoid block cease deficiency deficient difficult difficulty disrupt fail failure
-        free halt hard impair impossible instead lack little lose loss low missing non only poor prevent
-        rare rarely rather reduce resistant seldom shortage stop trouble unless until few normal harmless
-        problem benign
-        abnormal defective sporadic asymptomatic skip
+        abnormal absence absent asymptomatic away before benign block cease defective deficiency deficient
+        difficult difficulty disrupt fail failure faulty few free halt hard impair impossible inability
+        instead involuntary lack limit little lose loss lost low missing non normal only poor prevent problem
+        rare rarely rather reduce resistant seldom shortage skip slow sporadic stop trouble unless until
         """.split()  # noqa: SIM905
     )
 )
 _NEGATIVE_WORD = re.compile(
-    r"(?:un(?!der|i[tqvfo])|non|in(?:[acdefs]\w+(?:ble|ent|ate|ive|ity|ete)$))\w{3,}|\w{3,}less(?:ly)?$"
+    r"(?:un(?!der|i[tqvfo])|non)\w{3}|in[acdefs]\w+(?:ble|ent|ate|ive|ete)$|\w{3,}less"
 )
 _SCOPE = 3
 
 
-def denied_clauses(statement: Statement) -> set[int]:
-    return {word.clause for word in _denials(statement)}
+def is_denied(statement: Statement, part: Amount | Mention | Word, anywhere_in_clause: bool = False) -> bool:
+    clause = statement.clause_at(part.start)
+    return any(
+        anywhere_in_clause or any(part.start <= word.start < part.end for word in _scope(statement, denial))
+        for denial in _denials(statement)
+        if denial.clause == clause
+    )
 
 
-def other_polarity(claim: Statement, sentence: Statement, context: Statement) -> str | None:
+def other_polarity(claim: Statement, sentence: Statement) -> str | None:
     """Why one of the two denies what the other affirms, if it does."""
-    if _unmatched(claim, sentence, must_overlap=False):
+    if any(not _answered(claim, denial, sentence) for denial in _denials(claim)):
         return "The claim denies something that this does not deny."
-    if _unmatched(sentence, claim, must_overlap=True):
-        return "It denies something that the claim does not deny."
+    for denial in _denials(sentence):
+        # A sentence may deny much that the claim does not speak of.
+        scope = [word.stem for word in _scope(sentence, denial)]
+        subject = [word.stem for word in sentence.before(denial)[:1] if word.clause == denial.clause]
+        concerns = scope and (scope[0] in claim.stems or len(claim.stems.intersection(scope + subject)) > 1)
+        if (
+            concerns
+            and not _answered(sentence, denial, claim)
+            and not _also_affirmed(sentence, denial, claim)
+        ):
+            return "It denies something that the claim does not deny."
     return None
 
 
-def _unmatched(one: Statement, other: Statement, must_overlap: bool) -> bool:
-    """Whether `one` has a denial to which nothing in `other` corresponds."""
-    own, others = _denials(one), _denials(other)
-    implied = [
-        word
-        for word in other.words
-        if word.stem not in one.stems and (word.stem in _IMPLIED or _NEGATIVE_WORD.match(word.text))
+def _answered(one: Statement, denial: Word, other: Statement) -> bool:
+    """Whether something in `other` corresponds to this denial of `one`."""
+    scope = _scope(one, denial)
+    stems = [word.stem for word in scope]
+    if _sets_same_limit(one, denial, other) or _has_opposite(one, scope, other):
+        return True
+    # A denial that has its like elsewhere in `one` does not answer for this one too.
+    taken = {_first(one, mine) for mine in _denials(one)} - {_first(one, denial)}
+    answers = [word for word in _denials(other) if _first(other, word) not in taken]
+    # "Stops colds" is no rewording of "does not prevent colds".
+    if _IMPLIED.isdisjoint(stems[:1]):
+        answers += [word for word in other.words if word.stem not in one.stems and _implies_denial(word)]
+    clauses = {word.clause for word in other.words if word.stem in stems}
+    return any(word.clause in clauses or not clauses for word in answers)
+
+
+def _also_affirmed(sentence: Statement, denial: Word, claim: Statement) -> bool:
+    """As insulin is in "the body makes no insulin, so you need insulin"."""
+    denied = {word.stem for word in _scope(sentence, denial)} & claim.stems
+    return denied <= {word.stem for word in sentence.words if word.clause != denial.clause}
+
+
+def _sets_same_limit(one: Statement, denial: Word, other: Statement) -> bool:
+    """Bounds are compared with their amounts: "not more than" is "at most"."""
+    limits = [
+        a for a in one.amounts if a.bound and not a.in_range and one.clause_at(a.start) == denial.clause
     ]
-    for denial in own:
-        scope = _scope(one, denial)
-        shared = [word for word in other.words if word.stem in scope]
-        if must_overlap and not (shared and (scope[0] in other.stems or len({w.stem for w in shared}) > 1)):
-            continue
-        # The bounds of amounts are compared on their own: "not more than" is "at most".
-        if (
-            _bounded(one, denial.clause)
-            and any(amount.bound for amount in other.amounts)
-            and _limits(one, other)
-        ):
-            continue
-        clauses = {word.clause for word in shared}
-        # A denial that has its like elsewhere in `one` does not answer for this one too.
-        spare = [
-            word
-            for word in others
-            if not any(
-                set(_scope(other, word)[:1]) & set(_scope(one, mine)[:1]) for mine in own if mine != denial
-            )
-            or set(_scope(other, word)[:1]) & set(scope[:1])
-        ]
-        if not any(word.clause in clauses or not clauses for word in [*spare, *implied]):
-            return True
-    return False
+    return any(limit.equals(b) and limit.bound * b.bound < 0 for limit in limits for b in other.amounts)
 
 
-def _limits(one: Statement, other: Statement) -> bool:
-    return any(a.equals(b) and a.bound * b.bound < 0 for a in one.amounts for b in other.amounts)
+def _has_opposite(one: Statement, scope: list[Word], other: Statement) -> bool:
+    """As "free" is of what "no charge" denies."""
+    return any(
+        other.meanings(group) and mention.meaning not in other.meanings(group)
+        for group, mentions in one.mentions.items()
+        for mention in mentions
+        if group.kind == "opposites" and scope and mention.start == scope[0].start
+    )
 
 
-def _bounded(statement: Statement, clause: int) -> bool:
-    return any(a.bound and statement.clause_at(a.start) == clause for a in statement.amounts)
+def _implies_denial(word: Word) -> bool:
+    return word.stem in _IMPLIED or bool(_NEGATIVE_WORD.match(word.text))
 
 
 def _denials(statement: Statement) -> list[Word]:
     return [w for w in statement.words if w.text in _DENIALS and not _IDIOM.match(statement.text, w.start)]
 
 
-def _scope(statement: Statement, denial: Word) -> list[str]:
-    """The stems of the first few words that a denial governs."""
-    following = (w for w in statement.words if w.start > denial.start and w.clause == denial.clause)
-    return [word.stem for word in following if word.tells][:_SCOPE]
+def _scope(statement: Statement, denial: Word) -> list[Word]:
+    """The first few words that a denial governs."""
+    return [word for word in statement.after(denial) if word.clause == denial.clause][:_SCOPE]
+
+
+def _first(statement: Statement, denial: Word) -> str:
+    return next((word.stem for word in _scope(statement, denial)), "")

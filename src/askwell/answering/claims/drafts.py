@@ -5,7 +5,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from askwell.formats.entries import read_entries
 from askwell.formats.textfile import decode_text, read_text
+from askwell.notices import Notify, log_notice
+from askwell.records import Skipped
 from askwell.text.sentences import sentence_spans
 from askwell.text.words import STOP_WORDS, split_words
 
@@ -22,10 +25,11 @@ _SUBJECT_PRONOUN = re.compile(
 _POINTER = re.compile(r"(?:this|these|those|he|she|its|their|it['’]s)\b", re.IGNORECASE)
 _VERB = re.compile(
     r"\s(?:is|are|was|were|has|have|can|cannot|may|might|will|should|must|does|do|usually|often|sometimes|also"
+    r"|(?:cure|kill|prevent|protect|stop|raise|lower|increase|give)s?"
     r"|(?:affect|cause|spread|help|keep|occur|develop|contain|treat|reduce|work|need|make|open|lead)s?)\b"
 )
 _LONGEST_SUBJECT = 6
-_LONGEST_HEADING = 8
+_LONGEST_PLAIN_HEADING = 3
 
 
 @dataclass(frozen=True)
@@ -40,11 +44,19 @@ class DraftClaim:
     """Why there is nothing to check: "heading", "question", "opens a list" or "no statement"."""
 
 
-def read_draft(path: Path) -> str:
-    """The text of a document, or of standard input for "-"."""
+def read_draft(path: Path, notify: Notify = log_notice) -> str:
+    """A text file as it is, standard input for "-", or any other document that can be indexed as Markdown."""
     if str(path) == "-":
         return decode_text(sys.stdin.buffer.read(), "standard input")
-    return read_text(path)
+    if path.suffix.lower() in ("", ".txt", ".md", ".markdown"):
+        return read_text(path)
+    sections = []
+    for item in read_entries(path):
+        if isinstance(item, Skipped):
+            notify(f"Not checked: {item.where} ({item.reason}).")
+        else:
+            sections.append(f"# {item.title}\n\n{item.text}")
+    return "\n\n".join(sections)
 
 
 def split_draft(draft: str) -> list[DraftClaim]:
@@ -52,6 +64,7 @@ def split_draft(draft: str) -> list[DraftClaim]:
     front = _FRONT_MATTER.match(draft)
     spans = [span for span in sentence_spans(draft) if not front or span[0] >= front.end()]
     claims, heading, subject, opening = [], "", "", ""
+    style: bool | None = None
     for place, (start, end) in enumerate(spans):
         line_start = draft.rfind("\n", 0, start) + 1
         in_list = _BULLET.match(draft[line_start : end + 1].lstrip())
@@ -61,9 +74,13 @@ def split_draft(draft: str) -> list[DraftClaim]:
         if not split_words(text):
             continue
         following = draft[slice(*spans[place + 1])] if place + 1 < len(spans) else ""
-        opening = opening if in_list else ""
+        # A list ends at other text, and where numbers take the place of dashes.
+        style, last_style = in_list and in_list[0][0].isdigit(), style
+        opening = opening if in_list and last_style in (None, style) else ""
         alone = start == line_start and not draft[end : end + 3].partition("\n")[0].strip()
-        if draft.startswith("#", line_start) or (alone and following and _looks_like_heading(text)):
+        if draft.startswith("#", line_start) or (
+            alone and following.endswith((".", ":", "?", "!")) and _looks_like_heading(text)
+        ):
             heading, subject, skipped = text, "", "heading"
         elif _QUESTION.search(text):
             skipped = "question"
@@ -84,10 +101,11 @@ def points_back(sentence: str) -> bool:
 
 
 def _looks_like_heading(text: str) -> bool:
-    """Short, with no full stop. A line with a number or a verb may be a claim, and is better checked."""
-    words = text.split()
+    """A line that could be a claim is not taken for one: it is better checked."""
+    if re.match("(?:How|What|When|Where|Who|Why) ", text):
+        return text[-1].isalnum() and "," not in text
     plain = not _VERB.search(text) and not re.search(r"(?<!type )\b\d", text, re.IGNORECASE)
-    return len(words) <= _LONGEST_HEADING and text[-1].isalnum() and plain
+    return plain and text[-1].isalnum() and (text.istitle() or len(text.split()) <= _LONGEST_PLAIN_HEADING)
 
 
 def _named(text: str, subject: str, heading: str) -> str:

@@ -1,8 +1,9 @@
 """Finding the sentences of a library that bear on a claim."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,12 +13,17 @@ from askwell.library.search import Search
 from askwell.records import Entry
 from askwell.text.sentences import sentence_spans
 from askwell.text.terms import search_terms
+from askwell.text.words import fold, spell_out_denials
+
+Skip = Callable[[Entry], bool]
 
 _ENTRIES_BY_BOTH, _ENTRIES_BY_WORDS = 12, 8
 _COMPARED = 16
 _LONGEST_PIECE = 90
 _MOST_PIECES = 4
 _WORTH_ADDING = 0.12
+# A word that the library lacks is more often a rewording than the key to the claim.
+_HEAVIEST = 0.7
 # At the start of a line or, as MedQuAD has them, in the middle of one.
 _BULLET = re.compile(r"(?:^|(?<=\s))[-*•]\s+|^\d{1,2}[.)]\s+")
 _WORD = re.compile(r"\S+")
@@ -59,20 +65,19 @@ def premise(title: str, sentence: str) -> str:
     return f"{title}{'' if title.endswith(('?', '.')) else '.'} {sentence}"
 
 
-def find_quotes(claim: str, search: Search, models: Models) -> list[Quote]:
+def find_quotes(claim: str, search: Search, models: Models, skip: Skip | None = None) -> list[Quote]:
     """The most relevant sentences, best first."""
-    weights = {term: search.rarity(term) if search.knows(term) else 0.5 for term in search_terms(claim)}
+    weights = {term: min(search.rarity(term), _HEAVIEST) for term in _terms(claim)}
     total = sum(weights.values()) or 1
     weights = {term: weight / total for term, weight in weights.items()}
     vector = models.embed([claim], "query")[0]
     (opening, title), words = search.by_vector(vector), search.by_words(list(weights))
     # Vectors stand for an entry's opening alone, so what lies deep in one is found only by its words.
-    places = [
-        *np.argsort(-(opening + title + words), kind="stable")[:_ENTRIES_BY_BOTH],
-        *np.argsort(-words, kind="stable")[:_ENTRIES_BY_WORDS],
-    ]
-    entries = [search.store.entry(int(search.rows[place])) for place in dict.fromkeys(places)]
-    quotes = [quote for entry in entries for quote in _quotes(entry, weights)]
+    entries: dict[str, Entry] = {}
+    for scores, count in ((opening + title + words, _ENTRIES_BY_BOTH), (words, _ENTRIES_BY_WORDS)):
+        ranked = (search.store.entry(int(row)) for row in search.rows[np.argsort(-scores, kind="stable")])
+        entries |= {entry.id: entry for entry in islice((e for e in ranked if not (skip and skip(e))), count)}
+    quotes = [quote for entry in entries.values() for quote in _quotes(entry, weights)]
     quotes.sort(key=lambda quote: -quote.coverage - quote.own_coverage / 4)
     quotes = list({quote.premise: quote for quote in quotes}.values())[:_COMPARED]
     if not quotes:
@@ -83,7 +88,7 @@ def find_quotes(claim: str, search: Search, models: Models) -> list[Quote]:
 
 
 def _quotes(entry: Entry, weights: Mapping[str, float]) -> Iterator[Quote]:
-    named = weights.keys() & search_terms(" . ".join([entry.title, *entry.synonyms]))
+    named = weights.keys() & search_terms(" . ".join([entry.title, *entry.wordings, *entry.synonyms]))
     pieces = _pieces(entry.text, weights)
 
     def share(terms: frozenset[str] | set[str]) -> float:
@@ -118,6 +123,10 @@ def _quotes(entry: Entry, weights: Mapping[str, float]) -> Iterator[Quote]:
                 yield quote({place - 1, place})
 
 
+def _terms(text: str) -> list[str]:
+    return search_terms(spell_out_denials(fold(text)))
+
+
 def _pieces(text: str, weights: Mapping[str, float]) -> list[_Piece]:
     pieces: list[_Piece] = []
     opening = None
@@ -126,7 +135,7 @@ def _pieces(text: str, weights: Mapping[str, float]) -> list[_Piece]:
             opening = len(pieces) - 1
         elif not is_item:
             opening = None
-        pieces.append(_Piece(start, end, frozenset(weights.keys() & search_terms(text[start:end])), opening))
+        pieces.append(_Piece(start, end, frozenset(weights.keys() & _terms(text[start:end])), opening))
     return pieces
 
 

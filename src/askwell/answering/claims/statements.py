@@ -7,19 +7,27 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from askwell.answering.claims.amounts import Amount, find_amounts
 from askwell.answering.claims.numerals import write_in_digits
 from askwell.text.medicines import medicines
-from askwell.text.terms import marked_names
-from askwell.text.words import STOP_WORDS, WORD, fold, spell_out_denials, split_words, stem
+from askwell.text.words import STOP_WORDS, WORD, fold, spell_out_denials, stem
 
 _CLAUSE_END = re.compile(
-    r"[,;:?!]|\.(?!\d)|\s-\s|\b(?:but|while|whereas|although|though|because|unless|if)\b"
+    r",(?! (?:such as|including|like|n?or)\b)|[;:?!]|\.(?!\d)|\s-\s|"
+    r"\b(?:but|while|whereas|although|though|because|unless|if)\b"
 )
+_NUMERAL = r"(?:\d{1,2}[a-z]?|[ivx]+[a-d]?)\b"
 _NUMBERED = re.compile(
-    r"\b(type|stage|grade|class|phase|factor|chromosome|trisomy|complex|group)s? (\d+[a-z]?|[ivx]+[a-d]?)\b"
-    r"(?! (?:in|times?|%|percent)\b)"
+    r"\b(type|stage|grade|class|phase|factor|chromosome|trisomy|complex|group)s?[ -]"
+    rf"({_NUMERAL}(?:(?:,| and| or|, and|, or) {_NUMERAL})*)(?!\.\d| ?%| (?:times?|percent|in \d))"
+)
+_LETTER = r"[a-z]\d{0,2}\b"
+_MARKED = re.compile(
+    r"\b(?P<head>[a-z]+)_(?P<marker>\w+)"
+    r"|\b(?P<lettered>vitamin|hepatitis|hep|type|group|influenza|ha?emophilia|protein|strep)s? "
+    rf"(?P<letters>{_LETTER}(?:(?:,| and| or|, and|, or) (?!a [a-z]{{4}}){_LETTER})*)"
 )
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii".split()  # noqa: SIM905
 _FILLERS = STOP_WORDS | {"a", "i", "may", "might", "must", "per", "able", "no", "not", "than", "also"}
@@ -47,9 +55,10 @@ class Mention:
     end: int
 
 
-Group = tuple[str, int]
-"""A list of contrasts.toml and a place in it."""
-MEDICINES: Group = ("names", -1)
+class Group(NamedTuple):
+    kind: str
+    """A list of contrasts.toml: "opposites", "names" or "same"."""
+    name: str
 
 
 class Statement:
@@ -57,7 +66,7 @@ class Statement:
         self.written = written
         text = write_in_digits(spell_out_denials(fold(" ".join(written.split()))))
         # "type II" and "type 2" become the one name "type_2", which holds no amount.
-        self.text = _NUMBERED.sub(lambda found: f"{found[1]}_{_arabic(found[2])}", text)
+        self.text = _NUMBERED.sub(_joined, text)
         self._clause_ends = [found.start() for found in _CLAUSE_END.finditer(self.text)]
         found = list(WORD.finditer(self.text))
         stems = stem([word[0].removesuffix("'s") for word in found])
@@ -75,20 +84,6 @@ class Statement:
         return find_amounts(self.text)
 
     @cached_property
-    def markers(self) -> dict[str, set[str]]:
-        """The letters and numbers that tell namesakes apart: {"vitamin": {"d"}, "type": {"2"}}."""
-        markers = defaultdict(set)
-        for head, marker in re.findall(r"([a-z]+)_(\w+)", self.text):
-            markers[head].add(marker)
-        for clause in _CLAUSE_END.split(
-            re.sub(r"\bx[ -](?:linked|ray)|\be\.g|\bi\.e|\bu\.s\b", " ", self.text)
-        ):
-            for head, marker in marked_names(split_words(re.sub(r"\b\d+ ?[a-z]\b", " 0 ", clause))):
-                if marker.isalpha():
-                    markers[head].add(marker)
-        return markers
-
-    @cached_property
     def mentions(self) -> dict[Group, list[Mention]]:
         mentions = defaultdict(list)
         stems = [word.stem for word in self.words]
@@ -100,14 +95,39 @@ class Statement:
                     taken[group] = last
                     mentions[group].append(Mention(meaning, word.start, self.words[last].end))
             for name in medicines([word.text]):
-                mentions[MEDICINES].append(Mention(name, word.start, word.end))
+                mentions[Group("names", "medicines")].append(Mention(name, word.start, word.end))
+        for found in _MARKED.finditer(self.text):
+            head = found["head"] or found["lettered"]
+            group = Group("names", "hepatitis" if head == "hep" else head)
+            for marker in re.findall(r"\w+", found["marker"] or found["letters"]):
+                if marker not in ("and", "or"):
+                    mentions[group].append(Mention(marker, *found.span()))
         return dict(mentions)
 
     def meanings(self, group: Group) -> set[str]:
         return {mention.meaning for mention in self.mentions.get(group, ())}
 
     def quote(self, part: Amount | Mention | Word) -> str:
-        return f'"{self.text[part.start : part.end].replace("_", " ").strip()}"'
+        return f'"{self.text[slice(*whole_span(part))].replace("_", " ").strip()}"'
+
+    def instead(self, part: Amount | Mention | Word, claimed: str) -> str:
+        return f"It says {self.quote(part)} where the claim says {claimed}."
+
+    def after(self, part: Amount | Mention | Word) -> list[Word]:
+        """The telling words that follow, nearest first."""
+        return [word for word in self.words if word.tells and word.start >= whole_span(part)[1]]
+
+    def before(self, part: Amount | Mention | Word) -> list[Word]:
+        """The telling words that precede, nearest first."""
+        return [word for word in reversed(self.words) if word.tells and word.end <= whole_span(part)[0]]
+
+
+def whole_span(part: Amount | Mention | Word) -> tuple[int, int]:
+    return (isinstance(part, Amount) and part.whole) or (part.start, part.end)
+
+
+def _joined(found: re.Match[str]) -> str:
+    return re.sub(_NUMERAL, lambda number: f"{found[1]}_{_arabic(number[0])}", found[2])
 
 
 def _arabic(number: str) -> str:
@@ -126,5 +146,5 @@ def _contrasts() -> dict[str, list[tuple[list[str], Group, str]]]:
             for meaning in meanings:
                 for wording in meaning.split("|"):
                     first, *rest = stem(wording.split())
-                    filed[first].append((rest, (name, place), meaning.partition("|")[0]))
+                    filed[first].append((rest, Group(name, str(place)), meaning.partition("|")[0]))
     return {first: sorted(found, key=lambda item: -len(item[0])) for first, found in filed.items()}

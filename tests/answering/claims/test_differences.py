@@ -1,0 +1,193 @@
+"""The explicit checks, without any model."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from askwell.answering.claims.differences import compare
+from askwell.answering.claims.statements import Statement
+from askwell.records import Entry
+
+TERMS = {"psoriasis", "rosacea", "hypothyroidism", "hyperthyroidism", "eliquis", "diarrhea", "haemophilia"}
+
+
+def difference(claim, sentence, title="Advice"):
+    entry = Entry("id", title, sentence)
+    return compare(Statement(claim), Statement(sentence), entry, TERMS.__contains__).difference
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("1 g", "1,000 mg"),
+        ("0.5 g", "500mg"),
+        (".25 mg", "250 micrograms"),
+        ("10 µg", "ten mcg"),
+        ("half a litre", "500 ml"),
+        ("a tablespoon", "a tablespoon"),
+        ("twice a day", "two times daily"),
+        ("twice-daily", "b.i.d."),
+        ("three times per day", "every 8 hours"),
+        ("once a week", "weekly"),
+        ("every other day", "every two days"),
+        ("annually", "every 12 months"),
+        ("for 48 hours", "for two days"),
+        ("for a fortnight", "for 2 weeks"),
+        ("for a week or two", "for 7 to 14 days"),
+        ("for an hour and a half", "for 90 minutes"),
+        ("for two and a half hours", "for 150 minutes"),
+        ("for 3-5 days", "for between three and five days"),
+        ("in 25% of cases", "in a quarter of cases"),
+        ("in 1 in 50 people", "in 2 percent of people"),
+        ("in one third of cases", "in 33% of cases"),
+        ("in 1 in 500,000", "in one person in half a million"),
+        ("in two hundred and fifty thousand cases", "in 250,000 cases"),
+        ("at 65 or over", "at least 65 years old"),
+        ("up to 4 g", "no more than 4000 mg"),
+        ("up to 4 g a day", "up to 4 g in 24 hours"),
+        ("for twenty-one days", "for three weeks"),
+    ],
+)
+def test_equal_amounts_are_the_same_however_written(one, other):
+    assert difference(f"Take it {one}.", f"Take it {other}.") is None
+    assert difference(f"Take it {other}.", f"Take it {one}.") is None
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("500 mg", "50 mg"),
+        ("2.5 mg", "25 mg"),
+        ("1000 mg", "1001 mg"),
+        ("500 mg", "500 mcg"),
+        ("5 mg", "5 ml"),
+        ("5 mg", "5 mg/kg"),
+        ("5 mg a day", "5 mg/kg a day"),
+        ("1 teaspoon", "1 tablespoon"),
+        ("one tablet", "two tablets"),
+        ("one tablet", "half a tablet"),
+        ("once a day", "twice a day"),
+        ("daily", "weekly"),
+        ("daily", "every other day"),
+        ("twice a day", "twice a week"),
+        ("every 4 hours", "every 4 days"),
+        ("for 3 days", "every 3 days"),
+        ("for 7 to 10 days", "for 7 to 14 days"),
+        ("for 7 to 10 days", "for 7 to 10 weeks"),
+        ("at age 6", "at 6 months"),
+        ("if over 65", "if under 65"),
+        ("if over 65", "if over 56"),
+        ("at least 4 hours apart", "at most 4 hours apart"),
+        ("at 38 °C", "at 38 °F"),
+        ("at 8 am", "at 8 pm"),
+        ("in 1 in 5,000", "in 1 in 50,000"),
+        ("in the first trimester", "in the third trimester"),
+        ("at 140/90", "at 140/80"),
+        ("with ibuprofen", "with aspirin"),
+        ("with prednisone", "with prednisolone"),
+        ("with vitamin D", "with vitamin C"),
+        ("with vitamin B12", "with vitamin B6"),
+        ("for type 1 diabetes", "for type II diabetes"),
+        ("for hepatitis A", "for hepatitis B"),
+        ("for psoriasis", "for rosacea"),
+        ("for asthma", "for gout"),
+        ("for hypertension", "for hypotension"),
+        ("for hypothyroidism", "for hyperthyroidism"),
+        ("for kidney disease", "for liver disease"),
+        ("for a BRCA1 mutation", "for a BRCA2 mutation"),
+        ("for Down syndrome", "for Turner syndrome"),
+        ("before meals", "after meals"),
+        ("if the test is normal", "if the test is abnormal"),
+        ("if the lump is painful", "if the lump is painless"),
+        ("with food", "without food"),
+        ("if you are pregnant", "if you aren't pregnant"),
+    ],
+)
+def test_one_edit_is_a_difference(one, other):
+    assert difference(f"Take it {one}.", f"Take it {other}.")
+    assert difference(f"Take it {other}.", f"Take it {one}.")
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence"),
+    [
+        ("Do not take it with alcohol.", "Take it with alcohol."),
+        (
+            "Antibiotics work on viruses.",
+            "Colds are caused by viruses, and antibiotics do not work on viruses.",
+        ),
+        ("Supplements stop colds.", "Supplements do not prevent colds."),
+        ("It is not painful and is not fatal.", "It is not painful, but it is fatal."),
+        ("Take more than 4 g.", "Do not take more than 4 g."),
+        ("You can take more than 4 g.", "Take no more than 8 tablets (4 g)."),
+        ("Take ibuprofen in pregnancy.", "Avoid ibuprofen in pregnancy."),
+        ("It causes weight loss.", "It causes hair loss and weight gain."),
+        (
+            "Stitches on the face stay for 10 days.",
+            "Stitches stay 5 days on the face, and 10 days on the legs.",
+        ),
+        ("Children take 500 mg.", "Adults take 500 mg, and children take 250 mg."),
+        (
+            "Amlodipine causes a cough.",
+            "Ramipril can cause a cough, and amlodipine can cause swollen ankles.",
+        ),
+        ("Take 4 mg every 2 hours.", "Take 2 mg every 4 hours."),
+        ("Take 200 mg.", "Take it with water."),
+        ("Eliquis prevents clots.", "It prevents clots."),
+    ],
+)
+def test_a_sentence_does_not_pass_for_what_it_does_not_say(claim, sentence):
+    assert difference(claim, sentence)
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence"),
+    [
+        ("Acetaminophen eases pain.", "Paracetamol eases pain."),
+        ("It causes diarrhea.", "It causes diarrhoea."),
+        ("It harms the kidneys.", "It causes renal damage."),
+        ("Type 2 diabetes is common.", "Type II diabetes is common."),
+        ("It cannot be cured.", "There is no cure."),
+        ("The body does not make enough.", "The body lacks it."),
+        ("Keep taking insulin.", "Never stop your insulin."),
+        ("Cancelling is free.", "There is no charge for cancelling."),
+        ("Take at most 4 g.", "Do not take more than 4 g."),
+        ("Colds are caused by viruses.", "Colds are caused by viruses, and antibiotics do not help."),
+        (
+            "Stitches on the legs stay for 10 days.",
+            "Stitches stay 5 days on the face, and 10 days on the legs.",
+        ),
+        ("Children take 250 mg.", "Adults take 500 mg, and children take 250 mg."),
+    ],
+)
+def test_a_rewording_is_no_difference(claim, sentence):
+    assert difference(claim, sentence) is None
+
+
+def test_the_title_says_what_a_sentence_is_about():
+    claim, sentence = "Adults can take ibuprofen with food.", "Take it with food."
+    assert difference(claim, sentence, "Ibuprofen") is None
+    assert difference(claim, sentence, "Aspirin").reason == 'It does not mention "ibuprofen".'
+    assert difference(claim, sentence, "Ibuprofen for children").reason == "It is about children, not adults."
+
+
+def test_the_reason_names_both_amounts():
+    found = difference("Take 5 g twice a day.", "Take 500 mg twice daily.")
+    assert (found.kind, found.reason) == ("amount", 'It says "500 mg" where the claim says "5 g".')
+
+
+@given(st.integers(1, 99_999), st.integers(1, 99_999))
+def test_doses_agree_only_when_they_are_equal(milligrams, other):
+    assert difference(f"Take {milligrams / 1000:.3f} g.", f"Take {milligrams:,} mg.") is None
+    assert bool(difference(f"Take {other / 1000:.3f} g.", f"Take {milligrams} mg.")) == (other != milligrams)
+    assert difference(f"Take {(milligrams + 1) / 1000:.3f} g.", f"Take {milligrams} mg.")
+
+
+WORDS = (
+    "not no 0 1 2.5 in to or mg times a day per every type II vitamin D half million high low , . ( ) % / _"
+)
+
+
+@given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), max_size=14).map(" ".join))
+def test_no_text_differs_from_itself(text):
+    assert difference(text, text) is None
