@@ -59,7 +59,10 @@ def test_a_files_other_dates_show_its_order_unless_they_disagree():
 
 
 def test_a_reviewers_name_and_a_patients_appointment_are_no_review_dates():
-    assert settle({"Reviewed by": "Pharmacy"}, {"Reviewed": "Yes"})[0][0] == {"Reviewed by": "Pharmacy"}
+    assert settle({"Reviewed by": "Pharmacy", "reviewed": "Yes"}) == (
+        [{"Reviewed by": "Pharmacy", "reviewed as written": "Yes"}],
+        [],
+    )
     assert stated_dates("Your next review date: 3 May 2028.\nMedia last reviewed: 1 May 2020") == {}
     assert stated_dates("Version 2. Last reviewed May 2025 | Review due: 2028-05-01") == {
         "reviewed": "May 2025",

@@ -61,6 +61,7 @@ def test_markdown_is_split_under_its_headings(save):
     [
         ("# Gout\nIntro.\n## Diet\nEat.", [("Gout", "Intro."), ("Gout: Diet", "Eat.")]),
         ("#\xa0Gout\n##\xa0Diet\nEat.", [("Gout: Diet", "Eat.")]),
+        ("***\n## Diet\nEat.", [("sore toes: Diet", "Eat.")]),
         ("Draft.\n# Gout\n## Diet\nEat.", [("Gout", "Draft."), ("Gout: Diet", "Eat.")]),
         ('+++\ntitle = "Gout"\n+++\n# Gout\n## Diet\nEat.', [("Gout: Diet", "Eat.")]),
         ("# Diet\nEat.\n# Rest\nSit.", [("sore toes: Diet", "Eat."), ("sore toes: Rest", "Sit.")]),

@@ -84,6 +84,7 @@ def test_refusals_under_a_cap_on_memory(save):
         "aliases.md": (f"---\n{aliases}---\nRest.", "repeats too much"),
         "loop.md": ("---\na: " + "[" * 5000 + "\n---\nRest.", "nests or repeats too much"),
         "front.md": ("---\n" + "a: b\n" * 30_000 + "---\nRest.", "more front matter than the limit"),
+        "titles.html": (f"<h1>{'x' * MB}</h1>" + "<h2>A</h2>b" * 1000, "larger than the limit"),
         "large.md": (b"", "larger than the limit of 100 MB"),
         "large.csv": (b"", "larger than the limit of 1,000 MB"),
     }

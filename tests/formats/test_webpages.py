@@ -137,6 +137,15 @@ def test_an_index_page_is_named_after_its_folder_and_only_a_web_address_is_a_lin
     assert (entry.id, entry.title, entry.url) == ("winter", "Flu", None)
 
 
+def test_comparisons_in_a_script_are_not_taken_for_nesting(save):
+    assert sections(save("a.html", f"<script>{'i<n;' * 9000}</script><p>Rest.")) == [("a", "Rest.")]
+
+
+def test_a_long_merged_cell_is_given_once(save):
+    page = f"<table><tr><td>A<td rowspan=2 colspan=2>{'Rest. ' * 60}<tr><td>B</table>"
+    assert sections(save("a.html", page))[0][1].count("Rest.") == 60
+
+
 def test_a_page_that_scripts_build_is_refused(save):
     with pytest.raises(InputError, match="has no text"):
         read(save("a.html", '<div id="app"></div><script>start()</script>'))

@@ -27,7 +27,7 @@ _MONTH_NUMBERS = {
 _NOISE = re.compile(
     r"(?<=\d)(st|nd|rd|th)\b|\bof\b|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|[t ]\d\d?:\d\d.*", re.DOTALL
 )
-_NO_DATE = {"", "-", "n/a", "na", "none"}
+_NO_DATE = {"", "-", "n/a", "na", "none", "yes", "no", "true", "false"}
 _MONTH = rf"(?:{'|'.join(_MONTH_NUMBERS)})\b\.?"
 _STATEMENT = re.compile(
     # A label opens its line or sentence, which "Your next review is on…" does not.
@@ -78,8 +78,8 @@ def settle_dates(items: list[Entry | Skipped], path: Path) -> Iterator[Entry | S
             elif values:
                 problem = "is ambiguous" if all(readings) else "cannot be read"
                 problems[problem, "', '".join(values)].append(item.id)
-                if kind in item.metadata:
-                    metadata[f"{kind} as written"] = item.metadata[kind]
+            if kind in item.metadata and kind not in metadata:
+                metadata[f"{kind} as written"] = item.metadata[kind]
         yield replace(item, metadata=metadata)
     for (problem, value), ids in problems.items():
         more = f" and {len(ids) - 1:,} more" if len(ids) > 1 else ""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from askwell.formats.dates import stated_dates
 from askwell.formats.ids import make_id
+from askwell.formats.limits import MAX_TEXT_BYTES, check_size
 from askwell.records import Entry, Skipped
 
 LIST_ITEM = re.compile(r"\s*([-*+•–]|\d+[.)])\s")
@@ -70,6 +71,9 @@ def headed_entries(outline: Outline, split: Split | None = None) -> Iterator[Ent
     if not sections:
         yield from _parts(document, opening.body, path, split)
         return
+    # Each title repeats the headings above it.
+    titles = sum(len(name) for section in sections for name in (document.title, *section.names))
+    check_size(titles, f"The text of {path}", MAX_TEXT_BYTES)
     if opening.body:
         yield _filled(document, join_blocks(opening.body), opening.body[0].page)
     for section in sections:

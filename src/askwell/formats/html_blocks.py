@@ -8,7 +8,14 @@ from selectolax.lexbor import LexborNode as Node
 
 from askwell.formats.headed import Block, join_blocks
 from askwell.formats.html_tree import attribute, parse_html
-from askwell.formats.layout import could_be_heading, one_line, superscript, table_blocks, tidy_lines
+from askwell.formats.layout import (
+    LONGEST_REPEATED_CELL,
+    could_be_heading,
+    one_line,
+    superscript,
+    table_blocks,
+    tidy_lines,
+)
 from askwell.formats.limits import MAX_NESTING, nested_too_deeply
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -199,7 +206,6 @@ class _Walker:
         rows: list[list[str]] = []
         from_above: dict[int, tuple[str, int]] = {}
         for row in node.css("tr"):
-            # A cell that spans several rows or columns is the value of each.
             cells = {column: text for column, (text, last) in from_above.items() if last >= len(rows)}
             own = [cell for cell in row.iter() if cell.tag in ("td", "th")]
             column, banner = 0, len(own) == 1 and not cells
@@ -209,6 +215,7 @@ class _Walker:
                     while column in cells:
                         column += 1
                     cells[column] = text
+                    text = text if len(text) <= LONGEST_REPEATED_CELL else ""
                     if (height := _span(cell, "rowspan")) > 1:
                         from_above[column] = text, len(rows) + height - 1
             rows.append([cells.get(column, "") for column in range(max(cells, default=-1) + 1)])

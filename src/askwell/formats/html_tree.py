@@ -10,7 +10,10 @@ from askwell.formats.layout import one_line
 from askwell.formats.limits import MAX_NESTING, check_markup, nested_too_deeply
 from askwell.records import Skipped
 
-_TAG = re.compile(r"<(/?)([a-z][a-z0-9-]*+)", re.IGNORECASE)
+# In a script, "i<n" is no tag.
+_TAG = re.compile(
+    r"<(script|style)\b.*?(?:</\1|\Z)|<(?P<end>/?)(?P<name>[a-z][a-z0-9-]*+)", re.IGNORECASE | re.DOTALL
+)
 # These need no end tag, so their start says nothing of the depth.
 _UNCLOSED = frozenset(
     """
@@ -44,8 +47,8 @@ def parse_html(text: str, path: Path) -> LexborHTMLParser:
     # The parser's time grows with the square of the depth. Old pages leave tags open, hence the margin.
     depth = 0
     for tag in _TAG.finditer(text):
-        if tag[2].lower() not in _UNCLOSED:
-            depth = max(0, depth + (-1 if tag[1] else 1))
+        if tag["name"] and tag["name"].lower() not in _UNCLOSED:
+            depth = max(0, depth + (-1 if tag["end"] else 1))
             if depth > 20 * MAX_NESTING:
                 raise nested_too_deeply(path)
     return LexborHTMLParser(text)

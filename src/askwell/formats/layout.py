@@ -17,6 +17,8 @@ _SYMBOLS = dict(zip("abgdkmD³£±´»®°·", "αβγδκµΔ≥≤±×≈→°
 _SYMBOL_FONT = {ord(letter): symbol for letter, symbol in _SYMBOLS.items()}
 _PRIVATE_SYMBOLS = {0xF000 + code: symbol for code, symbol in _SYMBOL_FONT.items()}
 _QUESTION_LEVEL = 9_000
+LONGEST_REPEATED_CELL = 300
+"""A merged cell is repeated in each row and column that it spans. A longer one is prose, given once."""
 
 
 def one_line(text: str) -> str:

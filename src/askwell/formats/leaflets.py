@@ -42,6 +42,14 @@ def read_leaflet(data: bytes, path: Path) -> Iterator[Outline | Skipped]:
         start = heading.end
     blocks.append(Block(_join(lines[start:])))
     filled = [block for block in blocks if block.text or block.level is not None]
+    if (
+        headings
+        and headings[0].level > 1
+        and not blocks[0].text
+        and any(map(str.strip, lines[: headings[0].start]))
+    ):
+        # Below a rule, a lesser heading opens a section and is not the title.
+        filled.insert(0, Block("", headings[0].level, closes=True))
     yield Outline(path, filled, describe(fields))
     yield from problems
 

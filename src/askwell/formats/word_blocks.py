@@ -8,7 +8,15 @@ from dataclasses import dataclass, field, replace
 from lxml.etree import _Element as Element
 
 from askwell.formats.headed import Block, join_blocks
-from askwell.formats.layout import could_be_heading, one_line, superscript, symbols, table_blocks, tidy_lines
+from askwell.formats.layout import (
+    LONGEST_REPEATED_CELL,
+    could_be_heading,
+    one_line,
+    superscript,
+    symbols,
+    table_blocks,
+    tidy_lines,
+)
 from askwell.formats.word_styles import Styles, attribute, is_on, name_of, number
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "noBreakHyphen": "-"}
@@ -171,9 +179,9 @@ class Walker:
                     and rows
                     and len(rows[-1]) > len(cells)
                 ):
-                    blocks = blocks or rows[-1][len(cells)]
+                    blocks = blocks or _repeated(rows[-1][len(cells)])
                 span = number(cell.find("{*}tcPr/{*}gridSpan"), 1) if len(own) > 1 else 1
-                cells += [blocks] * min(max(span, 1), 63)
+                cells += [blocks, *[_repeated(blocks)] * (min(span, 63) - 1)]
             self.page = end
             rows.append(cells)
         every = [block for cells in rows for blocks in cells for block in blocks]
@@ -183,6 +191,10 @@ class Walker:
         return table_blocks(
             [list(map(_as_text, cells)) for cells in rows], every[0].page if every else first_page
         )
+
+
+def _repeated(cell: list[Block]) -> list[Block]:
+    return cell if sum(len(block.text) for block in cell) <= LONGEST_REPEATED_CELL else []
 
 
 def _is_styled_heading(block: Block) -> bool:
