@@ -178,7 +178,7 @@ def main() -> None:
     ]
     pages = random.Random(0).sample(pages, PAGES)
     leaflets = read_leaflets(Path(__file__).with_name("topic_leaflets.md"))
-    labeller = Labeller()
+    labeller = Labeller(shortest_text=0)  # The leaflets are shorter than any text that `index` cuts.
     for name, documents in (("MedQuAD", pages), ("Leaflets", leaflets)):
         print(name)
         report_cutting([stripped(document) for document in documents], labeller)

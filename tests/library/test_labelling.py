@@ -58,12 +58,12 @@ def split(*paragraphs, gap="\n\n"):
     whole = Entry("gout", "Gout", gap.join(paragraphs), "Clinic", metadata={"ward": "3"})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(labelling, "TopicEmbedding", FirstWords)
-        return [part for _, part in Labeller().split(whole)]
+        return [part for _, part in Labeller(shortest_text=150).split(whole)]
 
 
 @pytest.fixture(scope="module")
 def labeller():
-    return Labeller()
+    return Labeller(shortest_text=150)
 
 
 def test_the_built_in_model_titles_a_leaflet(tmp_path, labeller):
@@ -79,11 +79,12 @@ def test_the_built_in_model_titles_a_leaflet(tmp_path, labeller):
 
 
 def test_a_question_on_treatment_reaches_that_part(tmp_path):
-    (tmp_path / "styes.txt").write_text(STYE)
+    (tmp_path / "styes.txt").write_text("\n\n".join([SYMPTOMS, SYMPTOMS, STYE, HELP]))
+    (tmp_path / "short.txt").write_text(STYE.replace("stye", "boil"))
     library = Library(tmp_path / "eyes.askwell")
     assert any("styes: symptoms" in notice.lower() for notice in library.index(tmp_path).notices)
     assert library.ask("how is a stye treated?", threshold=0).answers[0].text == TREATMENT
-    assert library.index(tmp_path).unchanged == 5
+    assert library.index(tmp_path).unchanged == 5 + 1
 
 
 @pytest.mark.parametrize(
@@ -186,7 +187,7 @@ def test_no_character_is_lost(pieces):
     text = f"{about('symptoms')}\n\n{about('treatment')}\n\n" + "".join(map("".join, pieces))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(labelling, "TopicEmbedding", FirstWords)
-        parts = Labeller().split(Entry("gout", "Gout", text))
+        parts = Labeller(shortest_text=150).split(Entry("gout", "Gout", text))
     assert len({part.id for _, part in parts}) == len(parts) > 1
     assert all(part.text and text.startswith(part.text, offset) for offset, part in parts)
     assert [word for _, part in parts for word in part.text.split()] == text.split()
@@ -200,7 +201,7 @@ def test_without_the_encoder_it_says_so_and_tries_once(monkeypatch):
         raise ModelError("The encoder could not be downloaded.")
 
     monkeypatch.setattr(labelling, "TopicEmbedding", missing)
-    labeller, whole = Labeller(), Entry("stye", "Styes", STYE)
+    labeller, whole = Labeller(shortest_text=150), Entry("stye", "Styes", STYE)
     assert labeller.split(replace(whole, text=HELP)) == labeller.notices == attempts == []
     assert labeller.split(whole) == labeller.split(whole) == []
     assert attempts == [1]

@@ -43,8 +43,8 @@ HEADINGS = {
     "procedure": "What happens",
     "recovery": "Recovery and aftercare",
 }
-SHORTEST_TEXT = 150
-"""In words. A shorter text is read at a glance, and stays whole."""
+SHORTEST_TEXT = 250
+"""In words. A shorter text stays whole: it is quick to read, and `ask` might pick the wrong part of it."""
 _SHORTEST_PART, _LONG_PART = 12, 250
 _SURE = 0.6
 _PENALTY = 0.3  # below the model's own, which is for a text that may be cut at any sentence
@@ -56,13 +56,14 @@ _QUALIFIES = re.compile(r"\W*(if|unless|but|however|otherwise|instead|also|then|
 class Labeller:
     """Serves one run of indexing, and loads the topic model only if a text needs it."""
 
-    def __init__(self) -> None:
+    def __init__(self, shortest_text: int = SHORTEST_TEXT) -> None:
+        self._shortest_text = shortest_text
         self._labelled: list[str] = []
         self._failure = ""
 
     def split(self, whole: Entry) -> list[tuple[int, Entry]]:
         """A text's parts with their offsets: none if it is short, not English or without clear topics."""
-        if len(whole.text.split()) < SHORTEST_TEXT or not _is_english(whole.text) or not self._model:
+        if len(whole.text.split()) < self._shortest_text or not _is_english(whole.text) or not self._model:
             return []
         found = find_parts(whole.text, self._model)
         if len(found) < 2 or not any(topic for _, topic in found):
