@@ -12,6 +12,7 @@ CHECKS = [
     ["mypy"],
     ["lint-imports", "--no-logo"],
     ["pytest", "-q", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:]],
+    ["python", "scripts/check_wheel.py"],
 ]
 # The two test processes would only get in each other's way with more threads.
 SETTINGS = {"OMP_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
@@ -22,6 +23,6 @@ if __name__ == "__main__":
     for program, *arguments in CHECKS:
         print("$", program, *arguments, flush=True)
         if subprocess.call([PROGRAMS / program, *arguments], cwd=ROOT, env=os.environ | SETTINGS):
-            failed.append(program)
+            failed.append(arguments[0] if program == "python" else program)
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")

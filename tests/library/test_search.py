@@ -14,9 +14,21 @@ from askwell.runtime.scanning import CompactScan
 def test_a_compact_scan_is_close_even_at_the_largest_products(width):
     random = np.random.default_rng(0).normal(size=(101, width))
     vectors = unit_length(np.vstack([np.ones(width), -np.ones(width), np.zeros(width), random]).astype("f4"))
-    scan = CompactScan(np.array_split(vectors, 3))
+    scan = CompactScan(str(width), lambda: np.array_split(vectors, 12))
     for query in vectors[:10]:
         np.testing.assert_allclose(scan.products(query), vectors @ query, atol=0.1 / width**0.5)
+
+
+def test_the_newest_compact_scans_are_kept_and_a_cache_that_fails_is_done_without(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKWELL_CACHE", str(tmp_path))
+    vectors = np.eye(3, dtype=np.float32)
+    for key in "abcdef":
+        CompactScan(key, lambda: [vectors])
+    assert len(list((tmp_path / "scans").iterdir())) == 4
+    assert CompactScan("f", pytest.fail).products(vectors[1]) == pytest.approx([0, 1, 0])
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("ASKWELL_CACHE", str(tmp_path / "file"))
+    assert CompactScan("f", lambda: [vectors]).products(vectors[1]) == pytest.approx([0, 1, 0])
 
 
 def test_a_large_library_scores_only_entries_with_a_rare_term(tmp_path, tiny_bert, tiny_judge, monkeypatch):

@@ -30,7 +30,7 @@ class Index:
         self.starts = np.flatnonzero(links[:, 1] == 0)
         self.rows = links[self.starts, 0]
         self.is_large = len(self.rows) > _LARGE_LIBRARY
-        self.scan = CompactScan(store.vectors()) if self.is_large else ExactScan(store.vectors())
+        self.scan = CompactScan(self.revision, store.vectors) if self.is_large else ExactScan(store.vectors())
         self.term_counts: dict[str, int] = {}
         self.words: dict[str, dict[str, int]] = {}
         self.labelled: dict[tuple[str, str], NDArray[np.bool_]] = {}
