@@ -76,6 +76,17 @@ def test_a_damaged_download_names_the_file_whose_deletion_mends_it(hub, file, da
     assert hub == [None, "abc123"]
 
 
+def test_a_file_that_arrived_damaged_can_be_fetched_again(hub, tmp_path):
+    (tmp_path / "blobs").mkdir()
+    (blob := tmp_path / "blobs" / "config.json").write_text("{")
+    (weights := tmp_path / "blobs" / "model.safetensors").write_text("cut")
+    with pytest.raises(ModelError, match=f"Delete {blob}"):
+        SentenceEncoder("made/up")
+    blob.unlink()
+    weights.unlink()
+    assert SentenceEncoder("made/up").fingerprint == SentenceEncoder("made/up").fingerprint
+
+
 @pytest.mark.parametrize("content", [b"", b"\xff\0", b"\0" * 50, b"/nowhere"])
 def test_a_damaged_note_of_a_download_is_written_again(hub, content):
     folder = locate_model("made/up")

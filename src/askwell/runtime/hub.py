@@ -88,11 +88,12 @@ def _cached_or_downloaded(name: str) -> Path:
     folder, hashes = _read_pointer(pointer)
     if folder is None:
         folder = _find_or_download(name)
-    elif not (weight_files(folder) and all((folder / file).is_file() for file in hashes)):
+    elif (lost := _lost_files(folder, hashes)) or not weight_files(folder):
         # The same revision, since another would not fit the libraries that were indexed with this one.
         folder = _download(name, revision=folder.name)
-    if hashes:
-        _require_unchanged(folder, hashes)
+        if lost := [file for file in lost if not (folder / file).is_file()]:
+            raise ModelError(f"{folder} has lost its {lost[0]}. Run this again with a network, to fetch it.")
+    elif hashes:
         return folder
     files = {*weight_files(folder), *(path for kind in _SETTINGS for path in folder.rglob(kind))}
     lines = [f"{file_hash(path)} {path.relative_to(folder)}" for path in sorted(files) if path.is_file()]
@@ -110,16 +111,17 @@ def _read_pointer(pointer: Path) -> tuple[Path | None, dict[str, str]]:
     return (Path(folder), hashes) if Path(folder).is_absolute() and Path(folder).is_dir() else (None, {})
 
 
-def _require_unchanged(folder: Path, hashes: Mapping[str, str]) -> None:
+def _lost_files(folder: Path, hashes: Mapping[str, str]) -> list[str]:
+    """The files that are gone. Stop if one of the others is damaged."""
+    lost = [file for file in hashes if not (folder / file).is_file()]
     for file, digest in hashes.items():
         # People edit config.json, to name a model's labels.
-        if not (folder / file).is_file():
-            raise ModelError(f"{folder} has lost its {file}. Run this again with a network, to fetch it.")
-        if file != "config.json" and file_hash(folder / file) != digest:
+        if file not in (*lost, "config.json") and file_hash(folder / file) != digest:
             raise ModelError(
                 f"The cached model's {file} has changed since it was downloaded. "
                 f"Delete {(folder / file).resolve()} and run this again, which fetches it."
             )
+    return lost
 
 
 def _find_or_download(name: str) -> Path:
@@ -155,4 +157,4 @@ def _download(name: str, revision: str | None = None) -> Path:
             ) from error
         if weight_files(Path(str(found))):
             return Path(str(found))
-    raise ModelError(f"No safetensors or PyTorch weights of '{name}' could be fetched. Choose another model.")
+    raise ModelError(f"No weights of '{name}' could be fetched. Check the network, or choose another model.")
