@@ -48,7 +48,10 @@ def print_model(result: "TrainingResult | EnsembleResult", as_json: bool) -> Non
     if as_json:
         print_json(result)
         return
-    what = f"{result.members} members" if isinstance(result, EnsembleResult) else f"epoch {result.best_epoch}"
+    if isinstance(result, EnsembleResult):
+        what = f"{result.members} members"
+    else:
+        what = f"epoch {result.best_epoch}" if result.epochs else "the model"
     out.print(printable(f"Saved {what} in {result.folder}"), soft_wrap=True)
     if result.dev:
         out.print(f"On {result.dev.pairs:,} dev pairs:")

@@ -13,6 +13,7 @@ from askwell.cli.pair_output import print_table
 from askwell.errors import InputError
 from askwell.formats.pairs import PairColumns, read_pairs
 from askwell.formats.tables import write_table
+from askwell.pairs.context import Context
 from askwell.pairs.decoding import Rule
 from askwell.pairs.loading import load_pair_model
 from askwell.pairs.models import texts_of
@@ -41,6 +42,10 @@ def command(
     group_rule: Annotated[
         Rule | None, typer.Option(help="The paper's rules (the default), or the best one-to-one assignment.")
     ] = None,
+    context: Annotated[
+        Context | None,
+        typer.Option(help="For qa and other signal models: also read the other answers, or their order too."),
+    ] = None,
     precision: Annotated[Precision, typer.Option(help="int8 is faster, and slightly less exact.")] = "fp32",
     model_labels: Annotated[
         str | None,
@@ -53,7 +58,7 @@ def command(
     _check_destination(file, out, layout)
     pairs = read_pairs(file, columns=PairColumns(**columns), notify=output.notice)
     labels = [label.strip() for label in model_labels.split(",")] if model_labels else None
-    loaded = load_pair_model(model, precision=precision, labels=labels)
+    loaded = load_pair_model(model, precision=precision, labels=labels, context=context)
     if layout == "mediqa":
         check_mediqa(loaded.task)
     if cut := loaded.count_cut(texts_of(pairs)):

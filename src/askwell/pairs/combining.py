@@ -14,7 +14,7 @@ from askwell.notices import Notify, log_notice
 from askwell.pairs.cards import DevFigures, write_card
 from askwell.pairs.decoding import fit_group_threshold
 from askwell.pairs.ensembles import Ensemble, Method, shared_task
-from askwell.pairs.loading import ENSEMBLE_KIND, load_pair_model, read_pair_manifest
+from askwell.pairs.loading import ENSEMBLE_KIND, load_pair_model, model_folder, read_pair_manifest
 from askwell.pairs.models import Calibration
 from askwell.pairs.predictions import run_model
 from askwell.pairs.tasks import Task, group_of, require_labels
@@ -51,6 +51,7 @@ def ensemble_pair_models(
         raise InputError("An ensemble needs two or more models. Give more folders.")
     if any(Path(out).resolve().is_relative_to(Path(member).resolve()) for member in members):
         raise InputError(f"{out} lies inside one of the members. Choose a folder outside them.")
+    members = [model_folder(str(member)) for member in members]
     manifests = [read_pair_manifest(member) for member in members]
     task = shared_task(list(map(str, members)), [Task.from_json(manifest["task"]) for manifest in manifests])
     regressions = [manifest["regression"] for manifest in manifests]

@@ -26,6 +26,7 @@ class DataReport:
     """Whether the dev pairs were taken from the training files."""
     findings: dict[str, Finding]
     max_tokens: int
+    """0 for a model that has no such limit."""
     cut_share: float
     """The share of all tokens that the model will not read."""
 
@@ -39,7 +40,7 @@ class DataReport:
         for name, finding in self.findings.items():
             first = f" (first: {finding.first})" if finding.first and with_rows else ""
             lines.append(f"{_FINDINGS[name]}: {finding.count:,}{first}")
-        return [*lines, f"Text cut at {self.max_tokens} tokens: {self.cut_share:.1%}"]
+        return lines + [f"Text cut at {self.max_tokens} tokens: {self.cut_share:.1%}"] * bool(self.max_tokens)
 
 
 _KINDS = {

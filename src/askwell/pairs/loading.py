@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from askwell.errors import ModelError, require_extra
+from askwell.pairs.context import Context
 from askwell.pairs.ensembles import Ensemble
 from askwell.pairs.models import Calibration, Network, PairModel, Preparation, SingleModel
+from askwell.pairs.question_entailment import QuestionNetwork
+from askwell.pairs.signal_model import SIGNALS_KIND, load_signal_model
 from askwell.pairs.tasks import Task, task_of_model
 from askwell.runtime.encoders import CrossEncoder
 from askwell.runtime.hub import DEFAULT_JUDGE, read_settings
@@ -16,6 +19,7 @@ from askwell.runtime.network import Precision
 
 STOCK_MODELS = {"nli": "cross-encoder/nli-MiniLM2-L6-H768", "qa": DEFAULT_JUDGE}
 ENCODER_KIND, SAN_KIND, WORDS_KIND, ENSEMBLE_KIND = "pair-encoder", "pair-san", "pair-words", "pair-ensemble"
+QUESTIONS_KIND = "pair-questions"
 ABBREVIATIONS_FILE = "abbreviations.json"
 BUILT_IN_NAMES = ("rqe", "qa", "nli")
 BUILT_IN_FOLDER = Path(__file__).parents[1] / "builtin"
@@ -24,13 +28,20 @@ Manifest = Mapping[str, Any]
 
 
 def load_pair_model(
-    name: str | Path, *, precision: Precision = "fp32", labels: Sequence[str] | None = None
+    name: str | Path,
+    *,
+    precision: Precision = "fp32",
+    labels: Sequence[str] | None = None,
+    context: Context | None = None,
 ) -> PairModel:
     """A model folder that Askwell wrote, a built-in ("rqe", "qa", "nli"), or a Hugging Face cross-encoder.
 
     `labels` names the outputs of a cross-encoder, in order, where its own names do not say what they mean.
+    `context` is what a model over signals reads besides a pair, in place of its own default.
     """
     folder = model_folder(name)
+    if context and not ((folder / MANIFEST).is_file() and read_manifest(folder)["kind"] == SIGNALS_KIND):
+        raise ModelError(f"'{name}' is no model over signals, such as qa. Drop --context.")
     if not (folder / MANIFEST).is_file():
         return _cross_encoder(name, precision, labels)
     if labels:
@@ -39,6 +50,8 @@ def load_pair_model(
     try:
         if manifest["kind"] == ENSEMBLE_KIND:
             return _ensemble(folder, manifest, precision)
+        if manifest["kind"] == SIGNALS_KIND:
+            return load_signal_model(folder, manifest, precision, context)
         return _single_model(folder, manifest, precision)
     except (KeyError, TypeError) as error:
         raise ModelError(f"{folder / MANIFEST} is damaged. Restore the folder from a copy.") from error
@@ -56,7 +69,7 @@ def model_folder(name: str | Path) -> Path:
 
 
 def read_pair_manifest(folder: str | Path) -> dict[str, Any]:
-    return read_manifest(model_folder(folder), *_NETWORKS, ENSEMBLE_KIND)
+    return read_manifest(model_folder(folder), *_NETWORKS, ENSEMBLE_KIND, SIGNALS_KIND)
 
 
 def _torch_network(module: str) -> Callable[[Path, Manifest, Precision], Network]:
@@ -70,6 +83,7 @@ def _torch_network(module: str) -> Callable[[Path, Manifest, Precision], Network
 
 _NETWORKS: dict[str, Callable[[Path, Manifest, Precision], Network]] = {
     ENCODER_KIND: lambda folder, manifest, precision: CrossEncoder(folder, precision, manifest["max_tokens"]),
+    QUESTIONS_KIND: lambda folder, manifest, precision: QuestionNetwork(folder, precision),
     SAN_KIND: _torch_network("transformer"),
     WORDS_KIND: _torch_network("word_network"),
 }

@@ -39,11 +39,27 @@ def predict_pairs(
 
 def run_model(model: PairModel, pairs: Sequence[Pair], progress: Progress = silent) -> Outputs:
     parts = []
-    for start in range(0, max(len(pairs), 1), _PAIRS_BETWEEN_REPORTS):
-        progress("Predicting", start, len(pairs))
-        parts.append(model.run(texts_of(pairs[start : start + _PAIRS_BETWEEN_REPORTS])))
+    done: list[int] = []
+    for rows in batches(pairs):
+        progress("Predicting", len(done), len(pairs))
+        parts.append(model.run(texts_of([pairs[row] for row in rows])))
+        done += rows
     progress("Predicting", len(pairs), len(pairs))
-    return Outputs(np.vstack([p.probabilities for p in parts]), np.concatenate([p.scores for p in parts]))
+    places = np.argsort(done)
+    return Outputs(
+        np.vstack([part.probabilities for part in parts])[places],
+        np.concatenate([part.scores for part in parts])[places],
+    )
+
+
+def batches(pairs: Sequence[Pair]) -> list[list[int]]:
+    """The rows, a few hundred at a time. A question's answers stay together: a model may compare them."""
+    found: list[list[int]] = [[]]
+    for rows in rows_by_group(pair.first for pair in pairs).values():
+        if len(found[-1]) >= _PAIRS_BETWEEN_REPORTS:
+            found.append([])
+        found[-1] += rows
+    return [sorted(rows) for rows in found]
 
 
 def decide(
@@ -131,6 +147,8 @@ def read_predictions(path: str | Path, *, notify: Notify = log_notice) -> list[P
         return submission
     names = ("prediction", "predicted", "predicted_label", "predictions", "pred", "y_pred", *LABEL_COLUMNS)
     table = read_table(path, expect=[*names, *ID_COLUMNS])
+    for skipped in table.skipped:
+        notify(f"Left out {skipped.where}: {skipped.reason}.")
     label = table.find(names) or table.require(["label"])
     if others := [name for name in dict.fromkeys(table.find([n]) for n in names) if name and name != label]:
         notify(

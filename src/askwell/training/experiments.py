@@ -94,6 +94,7 @@ def _key(step: Step, earlier: Mapping[str, str]) -> str:
         file_hash(Path(name)) for name in (*plan.train, *plan.dev, *plan.test, *plan.exclude, *plan.also)
     ]
     files += [earlier[name] for name in sorted(step.needs)]
+    files += [step.settings.context] if step.settings.architecture == "signals" else []
     what = (
         replace(plan, paper="", train=(), dev=(), test=(), exclude=(), also=()),
         replace(step.settings, cache=None),

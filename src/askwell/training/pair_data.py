@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from askwell.errors import InputError
-from askwell.formats.pairs import PairColumns, PairSource, parse_number, read_pairs
+from askwell.formats.pairs import PairColumns, PairSource, read_pairs
+from askwell.formats.values import label_key
 from askwell.notices import Notify
 from askwell.pairs.evaluation import RANKING_METRICS
 from askwell.pairs.models import Outputs
@@ -40,6 +41,8 @@ def read_tasks(
     notify: Notify,
 ) -> list[TaskData]:
     """The main task, and then one for each file in `also`, to which `columns` do not apply."""
+    if also and settings.architecture == "signals":
+        raise InputError("--architecture signals learns one task. Drop --also.")
     pairs = read_pairs(train, columns=columns, notify=notify)
     dev_pairs = None if dev is None else read_pairs(dev, columns=columns, notify=notify)
     task = infer_task(pairs, settings.task, settings.good_from)
@@ -74,11 +77,9 @@ def check_settings(task: Task, settings: TrainingSettings) -> None:
 
 def _report_merged_labels(pairs: Sequence[Pair], notify: Notify) -> None:
     """Name different words that count as one label. "True" and "true", or 1 and 1.0, are one word."""
-    words: dict[str, dict[str | float, str]] = {}
+    words: dict[str, dict[str, str]] = {}
     for label in dict.fromkeys(pair.label for pair in pairs if pair.label):
-        number = parse_number(label)
-        word = " ".join(label.casefold().split()) if number is None else number
-        words.setdefault(meaning(label), {}).setdefault(word, label)
+        words.setdefault(meaning(label), {}).setdefault(label_key(label), label)
     for same in words.values():
         if len(same) > 1:
             notify(

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from askwell.errors import InputError
 from askwell.files import atomic_folder, write_text
 from askwell.formats.abbreviations import read_abbreviations
 from askwell.metrics.calibration import Floats
@@ -40,6 +41,7 @@ class TrainingResult:
     data: list[DataReport]
     epochs: list[Epoch]
     best_epoch: int
+    """0 for a model over signals, which has no epochs."""
     dev: DevFigures
 
 
@@ -203,6 +205,8 @@ class _Calibrated:
 
 
 def build_network(task: Task, settings: TrainingSettings, body: Any = None) -> PairNetwork[Any]:
+    if settings.architecture == "signals":
+        raise InputError("--architecture signals makes no pool or student. Train one such model by itself.")
     # Importing transformers takes seconds, which the word-vector models need not wait.
     if settings.architecture == "transformer":
         from askwell.training.transformer import TransformerNetwork
@@ -228,4 +232,6 @@ def _report(learner: Learner) -> DataReport:
 
 def _public(settings: TrainingSettings) -> dict[str, Any]:
     """The settings that shaped the model."""
-    return {name: value for name, value in asdict(settings).items() if not name.startswith("cache")}
+    return {
+        name: value for name, value in asdict(settings).items() if not name.startswith(("cache", "context"))
+    }

@@ -11,6 +11,7 @@ from askwell.progress import Progress, silent
 from askwell.training.pair_data import TaskData, read_tasks
 from askwell.training.pair_run import PairRun, TrainingResult
 from askwell.training.settings import USUAL_SETTINGS, TrainingSettings
+from askwell.training.signal_training import report_on, train_signal_model
 
 
 def train_pair_model(
@@ -30,9 +31,10 @@ def train_pair_model(
     its own on the same encoder.
     """
     require_vacant(out)
-    return train_tasks(
-        read_tasks(train, dev, also, settings, columns, notify), settings, out, progress, notify
-    )
+    tasks = read_tasks(train, dev, also, settings, columns, notify)
+    if settings.architecture == "signals":
+        return train_signal_model(tasks[0], settings, out, progress, notify)
+    return train_tasks(tasks, settings, out, progress, notify)
 
 
 def check_pairs(
@@ -45,7 +47,8 @@ def check_pairs(
     notify: Notify = log_notice,
 ) -> list[DataReport]:
     """The report on each task's data with which `train_pair_model` begins."""
-    return PairRun(read_tasks(train, dev, also, settings, columns, notify), settings).reports
+    tasks = read_tasks(train, dev, also, settings, columns, notify)
+    return [report_on(tasks[0])] if settings.architecture == "signals" else PairRun(tasks, settings).reports
 
 
 def train_tasks(

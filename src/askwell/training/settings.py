@@ -8,14 +8,28 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from askwell.errors import InputError
+from askwell.pairs.context import Context
 from askwell.pairs.tasks import Kind
 
-Architecture = Literal["transformer", "esim", "decomposable-attention", "rcnn", "weighted-transformer"]
+Architecture = Literal[
+    "transformer", "esim", "decomposable-attention", "rcnn", "weighted-transformer", "signals"
+]
 Head = Literal["linear", "san", "regression", "ranking"]
 Metric = Literal["accuracy", "macro_f1", "precision", "mrr", "spearman", "spearman_official", "loss"]
 
 _TRANSFORMER_ONLY = ("tokenizer", "freeze", "train_embeddings", "lora_rank")
 _WORD_MODELS_ONLY = ("vectors", "hidden_size")
+_FOR_SIGNALS = (
+    "architecture",
+    "context",
+    "task",
+    "good_from",
+    "limit",
+    "dev_share",
+    "retrain",
+    "seed",
+    "cache",
+)
 
 
 def _option(text: str, least: float = -math.inf, below: float = math.inf) -> Mapping[str, Any]:
@@ -27,7 +41,13 @@ class TrainingSettings:
     """A setting left at None is chosen to suit the task, the encoder and the amount of text."""
 
     architecture: Architecture = field(
-        default="transformer", metadata=_option("A pretrained encoder, or a model over fixed word vectors.")
+        default="transformer",
+        metadata=_option("A pretrained encoder, a model over word vectors, or signals for answers."),
+    )
+    context: Context = field(
+        default="none",
+        repr=False,  # the keys of finished runs are made from the repr, and must stay as they are
+        metadata=_option("With signals: also read a question's other answers, or their order too."),
     )
     encoder: str | None = field(
         default=None, metadata=_option("A Hub name, a folder, a .pt file, or an earlier model to go on from.")
@@ -89,6 +109,15 @@ class TrainingSettings:
 
     def __post_init__(self) -> None:
         check_options(self)
+        if self.architecture == "signals":
+            for option in fields(self):
+                if option.name not in _FOR_SIGNALS and getattr(self, option.name) != option.default:
+                    raise InputError(
+                        f"{flag(option.name)} does not apply to --architecture signals. Drop it."
+                    )
+            return
+        if self.context != "none":
+            raise InputError("--context needs --architecture signals. Add that, or drop it.")
         is_transformer = self.architecture == "transformer"
         for name in _WORD_MODELS_ONLY if is_transformer else _TRANSFORMER_ONLY:
             if getattr(self, name):
