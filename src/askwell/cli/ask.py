@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from askwell.answering.library import Library
+from askwell.answering.library import Library, check_message
 from askwell.answering.replies import Reply, failed_reply
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
-from askwell.cli.output import JsonFlag, print_json
+from askwell.cli.output import JsonFlag, notice, print_json
 from askwell.cli.replies import show_message, show_reply
-from askwell.errors import AskwellError
+from askwell.errors import AskwellError, InputError
 from askwell.formats.messages import Message, read_messages
 
 
@@ -75,12 +75,12 @@ def _ask_each(ask: Callable[[str], Reply], messages: list[Message], as_json: boo
     """Print a reply to each message, and give the first error."""
     failure, held = None, []
     for message in messages:
-        try:
-            empty = Reply(message.text, "no_answer", notices=("The message is empty.",))
-            reply = ask(message.text) if message.text.strip() else empty
-        except AskwellError as error:
-            reply = failed_reply(message.text, str(error))
-        failure = failure or reply.error
+        if (reply := _refusal(message, as_json)) is None:
+            try:
+                reply = ask(message.text)
+            except AskwellError as error:
+                reply = failed_reply(message.text, str(error))
+            failure = failure or reply.error
         # After a failure the error is all there is to say, unless some message is urgent.
         if failure:
             held.append((message, reply))
@@ -90,6 +90,19 @@ def _ask_each(ask: Callable[[str], Reply], messages: list[Message], as_json: boo
         for message, reply in held:
             _show(message, reply, as_json)
     return failure
+
+
+def _refusal(message: Message, as_json: bool) -> Reply | None:
+    """The reply to a message that cannot be asked, which is no reason to stop the batch."""
+    if not message.text:
+        return Reply(message.text, "no_answer", notices=("The message is empty.",))
+    try:
+        check_message(message.text)
+    except InputError as error:
+        if as_json:
+            notice(f"{message.where}: {error}")
+        return Reply(message.text, "no_answer", notices=(str(error),), error=str(error))
+    return None
 
 
 def _show(message: Message, reply: Reply, as_json: bool) -> None:

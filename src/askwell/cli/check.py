@@ -61,7 +61,7 @@ def _check_draft(library: Library, path: Path, as_json: bool) -> None:
     for part in parts:
         if not part.skipped:
             place = {"start": part.start, "end": part.end, "line": draft.count("\n", 0, part.start) + 1}
-            verdicts.append(library.check(part.claim))
+            verdicts.append(_check_one_of_many(library, part.claim))
             _report(verdicts[-1], {"sentence": draft[part.start : part.end], **place}, as_json)
     _sum_up(verdicts, as_json)
     if skipped := Counter(part.skipped for part in parts if part.skipped):
@@ -71,10 +71,18 @@ def _check_draft(library: Library, path: Path, as_json: bool) -> None:
 def _check_batch(library: Library, claims: list[Message], as_json: bool) -> None:
     verdicts = []
     for claim in claims:
-        empty = Verdict(claim.text, "not_enough_evidence", 1.0, notices=("The claim is empty.",))
-        verdicts.append(library.check(claim.text) if claim.text.strip() else empty)
+        verdicts.append(_check_one_of_many(library, claim.text))
         _report(verdicts[-1], {"id": claim.id} if claim.id else {}, as_json)
     _sum_up(verdicts, as_json)
+
+
+def _check_one_of_many(library: Library, claim: str) -> Verdict:
+    """A claim that is empty or too long costs only its own verdict."""
+    try:
+        return library.check(claim)
+    except InputError as error:
+        reason = str(error) if claim.strip() else "The claim is empty."
+        return Verdict(claim, "not_enough_evidence", 1.0, notices=(reason,))
 
 
 def _report(verdict: Verdict, place: dict[str, object], as_json: bool) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from askwell.errors import InputError
+from askwell.formats.limits import unreadable
 from askwell.formats.tables import JSON_SUFFIXES, Table, sheets_with
-from askwell.formats.textfile import unreadable
 
 _SHORT = ("abbreviation", "abbreviations", "abbr", "abr", "abbrev", "acronym", "short form", "short", "sf")
 _LONG = ("long form", "expansion", "meaning", "stands for", "full form", "long", "lf", "definition", "term")

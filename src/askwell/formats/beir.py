@@ -6,6 +6,7 @@ from pathlib import Path
 
 from askwell.errors import InputError
 from askwell.formats.tables import Table, read_table
+from askwell.formats.values import parse_number
 from askwell.records import Entry, Skipped
 
 CORPUS = "corpus.jsonl"
@@ -59,26 +60,18 @@ def read_judgements(folder: str | Path) -> tuple[dict[str, str], dict[str, dict[
     query, document, grade = map(table.require, (_QUERY_ID, _DOCUMENT_ID, _GRADE))
     grades: dict[str, dict[str, int]] = {}
     for row in table.rows:
-        value = _whole_number(row[grade])
-        if value is None:
+        value = parse_number(row[grade])
+        if value is None or not value.is_integer():
             raise InputError(f"{row.where} has the score {row[grade]!r}. Give a whole number.")
         if not row[document]:
             raise InputError(f"{row.where} names no document. Fill in its corpus-id.")
         if row[query] not in queries:
             raise InputError(f"{row.where} judges the query '{row[query]}'. Add it to queries.jsonl.")
         judged = grades.setdefault(row[query], {})
-        judged[row[document]] = max(value, judged.get(row[document], value))
+        judged[row[document]] = int(max(value, judged.get(row[document], value)))
     if not grades:
         raise InputError(f"{table.name} holds no judgements. Add rows of query-id, corpus-id and score.")
     return {key: text for key, text in queries.items() if key in grades}, grades
-
-
-def _whole_number(text: str) -> int | None:
-    try:
-        number = float(text)
-    except ValueError:
-        return None
-    return int(number) if number.is_integer() else None
 
 
 def _read_queries(path: Path) -> dict[str, str]:

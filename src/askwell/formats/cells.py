@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from askwell.errors import InputError
+from askwell.formats.limits import MAX_NESTING, check_cells, nested_too_deeply
 
 Grid = list[tuple[int, list[str]]]
 """Rows of cells, each with the number under which an editor shows it."""
@@ -34,6 +35,7 @@ def preview_delimited(text: str, delimiter: str) -> list[list[str]]:
 
 
 def split_delimited(text: str, delimiter: str, name: str) -> Grid:
+    check_cells(text.count(delimiter), name)
     try:
         grid = _split_quoted(text, delimiter, name)
     except InputError:
@@ -80,6 +82,8 @@ def split_workbook(data: bytes, name: str) -> list[Sheet]:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
             sheet = workbook.get_sheet_by_name(about.name)
+            last_row, last_column = sheet.end or (0, 0)
+            check_cells((last_row + 1) * (last_column + 1), name)
             rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
             # A cell merged downwards belongs to each of its rows, but is stored in the first alone.
             for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
@@ -137,8 +141,18 @@ def _json_values(text: str, name: str) -> Iterator[tuple[int, Any]]:
                 "Correct it there."
             ) from error
         except RecursionError as error:
-            raise InputError(f"{name}, line {line} is nested too deeply. Write flat objects.") from error
+            raise nested_too_deeply(f"{name}, line {line},") from error
+        if text.count("{", start, end) + text.count("[", start, end) > MAX_NESTING < _depth(value):
+            raise nested_too_deeply(f"{name}, line {line},")
         yield line, value
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
+        level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]
+    return depth
 
 
 def _unwrap(value: Any, name: str) -> list[Any]:
@@ -147,11 +161,23 @@ def _unwrap(value: Any, name: str) -> list[Any]:
     if len(value) == 1 and isinstance(inner := next(iter(value.values())), dict | list):
         return _unwrap(inner, name) if isinstance(inner, list) or _lists_of_objects(inner) else _keyed(value)
     lists = _lists_of_objects(value)
+    if not lists and (rows := _rows_of_columns(value)):
+        return rows
     if len(lists) > 1:
         raise InputError(f"{name} holds several lists ({', '.join(lists)}). Save the rows as one list.")
     if lists:
         return list(value[lists[0]])
     return _keyed(value) if value and all(isinstance(item, dict) for item in value.values()) else [value]
+
+
+def _rows_of_columns(value: dict[str, Any]) -> list[Any]:
+    """The rows of a data frame that was saved by column: `{"q": ["a", "b"]}` or `{"q": {"0": "a"}}`."""
+    columns = list(value.values())
+    if all(isinstance(column, dict) and list(column) == list(columns[0]) for column in columns):
+        columns = [list(column.values()) for column in columns if all(map(str.isdecimal, column))]
+    if not columns or not all(isinstance(cells, list) and len(cells) == len(columns[0]) for cells in columns):
+        return []
+    return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _keyed(objects: dict[str, dict[str, Any]]) -> list[Any]:

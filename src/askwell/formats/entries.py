@@ -19,10 +19,10 @@ from askwell.formats.limits import (
     MAX_TEXT_BYTES,
     nested_too_deeply,
     read_limited,
+    unreadable,
 )
 from askwell.formats.medquad import is_medquad, medquad_entries
 from askwell.formats.tables import TABLE_SUFFIXES, read_sheets
-from askwell.formats.textfile import unreadable
 from askwell.formats.xml import parse_xml
 from askwell.records import Entry, Skipped
 

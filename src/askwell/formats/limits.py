@@ -1,24 +1,28 @@
 """The limits on what Askwell reads, all far above real use, and the checks that hold them."""
 
 import io
+import re
 import zipfile
 import zlib
 from pathlib import Path
+from typing import IO
 
 from askwell.errors import InputError
-from askwell.formats.textfile import unreadable
 
 _MB = 1_000_000
 
 MAX_MESSAGE_CHARACTERS = 100_000
-"""A message or a claim."""
+"""A message. A claim has a lower limit of its own."""
 MAX_FILE_BYTES = 1000 * _MB
-"""A table, a PDF, a Word file or an archive."""
+"""A table, a batch, a PDF, a Word file or an archive."""
 MAX_TEXT_BYTES = 100 * _MB
-"""A leaflet, a web page or XML, which take many times their size once parsed."""
+"""A leaflet, a draft, a web page or XML, which take many times their size once parsed."""
+MAX_LINES = 10_000_000
+MAX_CELLS = 50_000_000
+"""Rows times columns: empty cells take room too."""
 MAX_TAGS = 4_000_000
 MAX_NESTING = 256
-"""Elements inside elements. It is also the XML parser's own limit."""
+"""Elements inside elements, or JSON values inside values. It is also the XML parser's own limit."""
 MAX_FRONT_MATTER_CHARACTERS = 100_000
 MAX_PAGES = 10_000
 MAX_MEMBERS = 100_000
@@ -31,25 +35,57 @@ FREE_EXPANSION_BYTES = 100 * _MB
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, RuntimeError)
 """What `zipfile` raises for a damaged file."""
 
+# A cell that has only a format closes its own tag.
+_FILLED_CELL = re.compile(rb"""[<:]c [^<>]{0,99}?\br=["']([A-Z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
+
 
 def read_limited(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """The bytes of a file, which is refused unread if it is larger than `limit`."""
     try:
         check_size(Path(path).stat().st_size, path, limit)
-        data = bytearray()
         with Path(path).open("rb") as file:
-            while chunk := file.read(_MB):  # A pipe does not tell its size.
-                data += chunk
-                check_size(len(data), path, limit)
+            return read_stream(file, path, limit)
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def read_stream(stream: IO[bytes], name: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """As `read_limited`, for a pipe, which does not tell its size."""
+    data = bytearray()
+    while chunk := stream.read(_MB):
+        data += chunk
+        check_size(len(data), name, limit)
     return bytes(data)
+
+
+def unreadable(path: str | Path, error: OSError) -> InputError:
+    """The message for a file that could not be opened."""
+    if isinstance(error, FileNotFoundError):
+        return InputError(f"{path} does not exist. Check the path.")
+    if isinstance(error, IsADirectoryError):
+        return InputError(f"{path} is a folder. Give the name of a file.")
+    return InputError(f"{path} cannot be read ({error.strerror}). Check the path and its permissions.")
 
 
 def check_size(size: int, name: str | Path, limit: int = MAX_FILE_BYTES) -> None:
     if size > limit:
         raise InputError(
             f"{name} is larger than the limit of {limit // _MB:,} MB. Split it into smaller files."
+        )
+
+
+def check_lines(text: str, name: str | Path) -> None:
+    if text.count("\n") > MAX_LINES:
+        raise InputError(
+            f"{name} has more lines than the limit of {MAX_LINES:,}. Split it into smaller files."
+        )
+
+
+def check_cells(count: int, name: str | Path) -> None:
+    if count > MAX_CELLS:
+        raise InputError(
+            f"{name} spans more cells than the limit of {MAX_CELLS:,}. "
+            "Remove stray cells and columns that are not needed, or split it into smaller files."
         )
 
 
@@ -104,18 +140,30 @@ def unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def check_workbook(data: bytes, name: str | Path) -> None:
-    """Refuse an XLSX or ODS file that unpacks past the limits. Any other data passes."""
+    """Refuse an XLSX or ODS file that unpacks or spreads past the limits. Any other data passes."""
     if not data.startswith(b"PK\x03\x04"):
         return
     try:
         archive = Allowance(name, len(data)).open_zip(data)
+        cells = 0
         for member in archive.infolist():
             check_size(member.file_size, f"{name}, unpacked,")
             # The workbook reader does not stop at the declared size, so see that nothing lies beyond it.
             member.file_size += 1
-            if len(unzip(archive, member)) == member.file_size:
+            if len(part := unzip(archive, member)) == member.file_size:
                 raise zipfile.BadZipFile("a part is larger than it declares")
+            check_cells(cells := cells + _cells_spanned(part), name)
     except ZIP_ERRORS as error:
         raise InputError(
             f"{name} cannot be opened as a workbook ({error}). Save it as XLSX or CSV, with no password."
         ) from error
+
+
+def _cells_spanned(sheet: bytes) -> int:
+    """The workbook reader makes room for every cell up to the farthest, however few are filled."""
+    rows, letters = 0, {b""}
+    for cell in _FILLED_CELL.finditer(sheet):
+        rows = max(rows, int(cell[2]))
+        letters.add(cell[1])
+    last = max(letters, key=lambda column: (len(column), column))
+    return rows * sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))

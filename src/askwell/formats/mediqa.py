@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from askwell.errors import InputError
 from askwell.files import atomic_file
-from askwell.formats.textfile import decode_text, read_bytes
+from askwell.formats.limits import check_lines
+from askwell.formats.textfile import read_text
+from askwell.formats.values import parse_yes_or_no
 from askwell.formats.xml import parse_xml, text_of
 from askwell.records import Pair
 
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 _HEADERS = (["pair_id", "label"], ["question_id", "answer_id", "label"])
-_LABELS = {"0", "1", "0.0", "1.0", "true", "false", "entailment", "neutral", "contradiction"}
+_INFERENCE = ("entailment", "neutral", "contradiction")
 
 
 def read_mediqa_xml(path: str | Path) -> list[Pair]:
@@ -71,11 +73,12 @@ def read_submission(path: str | Path) -> list[Pair] | None:
     """
     if Path(path).suffix.lower() not in ("", ".txt", ".csv"):
         return None
-    lines = decode_text(read_bytes(path), str(path)).split("\n")
+    check_lines(text := read_text(path), path)
+    lines = text.split("\n")
     rows = ((number, _fields(line)) for number, line in enumerate(lines, 1) if line.strip(",; \t"))
     number, first = next(rows, (0, []))
     is_header = [field.lower() for field in first] in _HEADERS
-    is_row = len(first) in (2, 3) and first[-1].lower() in _LABELS and " " not in "".join(first)
+    is_row = len(first) in (2, 3) and _is_label(first[-1]) and " " not in "".join(first)
     if not is_header and not is_row:
         return None
     pairs = []
@@ -89,6 +92,12 @@ def read_submission(path: str | Path) -> list[Pair] | None:
         rank = answers_so_far[question] if question else None
         pairs.append(Pair("", "", fields[-1], fields[-2], question, rank=rank, origin=origin))
     return pairs
+
+
+def _is_label(text: str) -> bool:
+    # A lone letter, as in "id,y", is more likely a column's name.
+    is_letter = len(text) == 1 and text.isalpha()
+    return text.lower() in _INFERENCE or (parse_yes_or_no(text) is not None and not is_letter)
 
 
 def _fields(line: str) -> list[str]:

@@ -1,16 +1,25 @@
 """Batches of messages: lines of text, a table or JSON Lines."""
 
-import sys
-from contextlib import suppress
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from askwell.errors import InputError
-from askwell.formats.tables import TABLE_SUFFIXES, Table, parse_json_table, sheets_with
-from askwell.formats.textfile import decode_text, read_text
+from askwell.formats.limits import check_lines
+from askwell.formats.tables import (
+    TABLE_SUFFIXES,
+    Table,
+    column_key,
+    parse_json_table,
+    read_sheets,
+    sheets_with,
+)
+from askwell.formats.textfile import STANDARD_INPUT, read_standard_input, read_text
 
 _TEXT = ("message", "question", "query", "text", "claim", "body", "messages", "questions", "sentence")
 _ID = ("id", "message id", "question id", "query id", "qid", "ticket id", "ticket")
+_JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
 
 
 @dataclass(frozen=True)
@@ -27,14 +36,15 @@ def read_messages(path: str | Path, column: str | None = None) -> list[Message]:
     A blank line or cell before the last message gives a message with no text, so that replies line up
     with the file.
     """
-    name = "standard input" if str(path) == "-" else str(path)
-    if str(path) == "-":
-        messages = _piped(name, column)
-    elif Path(path).suffix.lower() in TABLE_SUFFIXES:
-        sheets = sheets_with(path, _TEXT if column is None else [column], keep_empty=True)
+    name, names = STANDARD_INPUT if str(path) == "-" else str(path), _TEXT if column is None else [column]
+    if Path(path).suffix.lower() in TABLE_SUFFIXES:
+        sheets = sheets_with(path, names, keep_empty=True)
         messages = [message for sheet in sheets for message in _rows(sheet, column)]
     else:
-        messages = _lines(read_text(path), name, column)
+        text = read_standard_input() if str(path) == "-" else read_text(path)
+        check_lines(text, name)
+        table = _table_in(text, name, names)
+        messages = _rows(table, column) if table else _lines(text, name, column)
     if not any(message.text for message in messages):
         raise InputError(
             f"There are no messages in {name}. Give one a line, or a table with a 'message' column."
@@ -42,15 +52,14 @@ def read_messages(path: str | Path, column: str | None = None) -> list[Message]:
     return messages
 
 
-def _piped(name: str, column: str | None) -> list[Message]:
-    # A program that embeds Askwell may have put a stream of text in its place.
-    stream = getattr(sys.stdin, "buffer", None)
-    text = decode_text(stream.read() if stream else sys.stdin.read().encode(), name)
-    table = None
-    if text.lstrip().startswith("{"):
-        with suppress(InputError):
-            table = parse_json_table(text, name, keep_empty=True)
-    return _rows(table, column) if table else _lines(text, name, column)
+def _table_in(text: str, name: str, names: Sequence[str]) -> Table | None:
+    """JSON Lines, or what Excel saves as text: a table with tabs. Other text is one message a line."""
+    header = text.lstrip().partition("\n")[0]
+    if _JSON_OBJECT.match(text):
+        return parse_json_table(text, name, keep_empty=True)
+    if "\t" in header.strip() and set(map(column_key, header.split("\t"))) & set(map(column_key, names)):
+        return read_sheets(name, expect=names, keep_empty=True, data=text.encode())[0][0]
+    return None
 
 
 def _lines(text: str, name: str, column: str | None) -> list[Message]:

@@ -1,6 +1,5 @@
 """Files of sentence pairs: any table, MEDIQA's XML, MedNLI and SNLI JSON Lines, and SentEval's SNLI."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,25 +8,26 @@ from askwell.errors import InputError
 from askwell.formats.mediqa import read_mediqa_xml
 from askwell.formats.tables import TABLE_SUFFIXES, Row, Table, read_table
 from askwell.formats.textfile import read_text
+from askwell.formats.values import is_ambiguous_number, label_key, parse_number
 from askwell.notices import Notify, log_notice
 from askwell.records import Pair
 
 PairSource = str | Path | Sequence[str | Path] | Sequence[Pair]
 """A file, several files, or the pairs themselves."""
 
-_TEXT_COLUMNS = (
+PAIR_COLUMNS = (
     ("first", "second"),
     ("premise", "hypothesis"),
-    ("sentence1", "sentence2"),
-    ("question1", "question2"),
-    ("text1", "text2"),
-    ("text_a", "text_b"),
-    ("sentence_a", "sentence_b"),
+    *((stem + a, stem + b) for a, b in ("12", "ab") for stem in ("sentence", "question", "text")),
+    ("evidence", "claim"),
+)
+"""Names that mark two columns as a pair of texts, even in a table that could hold single texts."""
+_TEXT_COLUMNS = (
+    *PAIR_COLUMNS,
     ("#1 string", "#2 string"),
     ("s1", "s2"),
     ("q1", "q2"),
     ("chq", "faq"),
-    ("evidence", "claim"),
     *(
         (question, answer)
         for question in ("query", "question", "message")
@@ -79,7 +79,8 @@ def read_pairs(
             pairs.append(item if item.origin else replace(item, origin=f"pair {len(pairs) + 1}"))
         else:
             pairs += _read_file(Path(item), columns, notify)
-    is_inference = any(pair.label in ("entailment", "neutral", "contradiction") for pair in pairs)
+    labels = {label_key(label) for label in {pair.label for pair in pairs} if label}
+    is_inference = not labels.isdisjoint(("entailment", "neutral", "contradiction"))
     if is_inference and (undecided := [pair for pair in pairs if pair.label == _NO_AGREEMENT]):
         notify(f"Left out {len(undecided):,} pairs labelled '-' (no agreement), first {undecided[0].origin}.")
         pairs = [pair for pair in pairs if pair.label != _NO_AGREEMENT]
@@ -89,17 +90,20 @@ def read_pairs(
 def rename_labels(pairs: list[Pair], columns: PairColumns, notify: Notify) -> list[Pair]:
     if not columns.rename_labels:
         return pairs
-    names: dict[str | None, str] = {}
+    names: dict[str, str] = {}
     for item in columns.rename_labels.split(","):
         old, _, new = (part.strip() for part in item.partition("="))
         if not old or not new:
             raise InputError(f"--rename-labels has '{item}'. Write each as old=new, with commas between.")
         names[old] = new
     labels = dict.fromkeys(pair.label for pair in pairs if pair.label)
-    if labels and (unused := [old for old in names if old not in labels]):
+    by_key = {label_key(old): new for old, new in names.items()}
+    renamed = {label: names.get(label) or by_key.get(label_key(label), label) for label in labels}
+    keys = set(map(label_key, labels))
+    if labels and (unused := [old for old in names if label_key(old) not in keys]):
         found = ", ".join(list(labels)[:_LABELS_SHOWN]) + (", …" if len(labels) > _LABELS_SHOWN else "")
         notify(f"--rename-labels matches no label with {', '.join(map(repr, unused))}. Found: {found}.")
-    return [replace(pair, label=names.get(pair.label, pair.label)) for pair in pairs]
+    return [replace(pair, label=pair.label and renamed[pair.label]) for pair in pairs]
 
 
 def _read_file(path: Path, columns: PairColumns, notify: Notify) -> list[Pair]:
@@ -179,7 +183,8 @@ def number_in(row: Row, column: str | None) -> float | None:
     if not row[column]:
         return None
     if (number := parse_number(row[column])) is None:
-        raise InputError(f"{row.where}: '{column}' is '{row[column]}'. Give a number, such as 3 or 2.5.")
+        why = ", whose comma may mark decimals or thousands" if is_ambiguous_number(row[column]) else ""
+        raise InputError(f"{row.where}: '{column}' is '{row[column]}'{why}. Give a number, such as 3 or 2.5.")
     return number
 
 
@@ -189,11 +194,3 @@ def rank_in(row: Row, column: str | None) -> int | None:
     if rank is not None and (rank < 1 or not rank.is_integer()):
         raise InputError(f"{row.where}: '{column}' is '{row[column]}'. Give a whole number from 1.")
     return None if rank is None else int(rank)
-
-
-def parse_number(text: str) -> float | None:
-    try:
-        number = float(text)
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None

@@ -12,7 +12,7 @@ from statistics import median_low
 from askwell.errors import InputError
 from askwell.files import write_text
 from askwell.formats.cells import Grid, preview_delimited, split_delimited, split_json, split_workbook
-from askwell.formats.limits import check_workbook, read_limited
+from askwell.formats.limits import check_cells, check_lines, check_workbook, read_limited
 from askwell.formats.textfile import decode_text
 from askwell.notices import log_notice
 from askwell.records import Skipped
@@ -23,11 +23,11 @@ JSON_SUFFIXES = (".json", *_JSON_LINES)
 TABLE_SUFFIXES = (".csv", ".tsv", *JSON_SUFFIXES, *_WORKBOOKS)
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n', re.IGNORECASE)
 # A table that was copied from a chat or a wiki. The first line break stays, and so do the row numbers.
 _CODE_FENCE = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -143,6 +143,7 @@ def read_sheets(
                 tables.append(_grid_table(sheet.grid, place, keys, keep_empty))
     else:
         text = decode_text(data, name)
+        check_lines(text, name)
         if fenced := _CODE_FENCE.fullmatch(text):
             text = fenced[1]
         if suffix in JSON_SUFFIXES or text.lstrip().startswith('{"'):
@@ -179,6 +180,7 @@ def parse_json_table(text: str, name: str, *, lines: bool = True, keep_empty: bo
     """The table in the text of JSON Lines or, unless `lines`, of JSON."""
     records = split_json(text, name, lines=lines)
     columns = tuple(dict.fromkeys(key for _, record in records for key in record))
+    check_cells(len(records) * len(columns), name)
     rows = [
         Row(number, {column: record.get(column, "").strip() for column in columns}, f"{name}, row {number}")
         for number, record in records
@@ -234,6 +236,7 @@ def _grid_table(grid: Grid, name: str, keys: set[str], keep_empty: bool) -> Tabl
     if start is None:
         return Table(name, (), ())
     header = [" ".join(cell.split()) for cell in grid[start][1]]
+    check_cells(len(grid) * len(header), name)
     body = [(number, [cell.strip() for cell in cells]) for number, cells in grid[start + 1 :]]
     for number, cells in body:
         if any(cells[len(header) :]):
@@ -243,16 +246,19 @@ def _grid_table(grid: Grid, name: str, keys: set[str], keep_empty: bool) -> Tabl
             )
         cells += [""] * (len(header) - len(cells))
     places: dict[str, int] = {}
+    copies: dict[str, int] = {}
     for place, title in enumerate(header):
         if title or any(cells[place] for _, cells in body):
             title = title or f"column {place + 1}"
-            column, copy = title, 1
+            column = title
             while column in places:
-                copy += 1
-                column = f"{title} {copy}"
+                copies[title] = copies.get(title, 1) + 1
+                column = f"{title} {copies[title]}"
             places[column] = place
     # Joined exports repeat their header.
-    body = [(number, cells) for number, cells in body if len(places) == 1 or cells != header]
+    folded = [title.casefold() for title in header]
+    if len(places) > 1:
+        body = [(number, cells) for number, cells in body if not _is_header(cells, folded)]
     filled = [index for index, (_, cells) in enumerate(body) if any(cells)]
     rows = (
         Row(number, {column: cells[place] for column, place in places.items()}, f"{name}, row {number}")
@@ -260,6 +266,10 @@ def _grid_table(grid: Grid, name: str, keys: set[str], keep_empty: bool) -> Tabl
         if keep_empty or any(cells)
     )
     return Table(name, tuple(places), tuple(rows))
+
+
+def _is_header(cells: Sequence[str], folded: Sequence[str]) -> bool:
+    return all(cell.casefold() == title for cell, title in zip(cells, folded, strict=False))
 
 
 def write_table(path: str | Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:

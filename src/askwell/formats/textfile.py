@@ -1,10 +1,15 @@
 """Text files in the encodings that editors and spreadsheets save."""
 
 import codecs
+import io
 import re
+import sys
 from pathlib import Path
 
 from askwell.errors import InputError
+from askwell.formats.limits import MAX_FILE_BYTES, read_limited, read_stream
+
+STANDARD_INPUT = "standard input"
 
 # UTF-32 comes first, because its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -19,25 +24,16 @@ _LINE_END = re.compile(r"\r\r\n|\r\n?")
 _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
 
-def read_bytes(path: str | Path) -> bytes:
-    try:
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise unreadable(path, error) from error
-
-
-def unreadable(path: str | Path, error: OSError) -> InputError:
-    """The message for a file that could not be opened."""
-    if isinstance(error, FileNotFoundError):
-        return InputError(f"{path} does not exist. Check the path.")
-    if isinstance(error, IsADirectoryError):
-        return InputError(f"{path} is a folder. Give the name of a file.")
-    return InputError(f"{path} cannot be read ({error.strerror}). Check the path and its permissions.")
-
-
-def read_text(path: str | Path) -> str:
+def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending as "\\n"."""
-    return decode_text(read_bytes(path), str(path))
+    return decode_text(read_limited(path, limit), str(path))
+
+
+def read_standard_input(limit: int = MAX_FILE_BYTES) -> str:
+    """As `read_text`, for what is piped in."""
+    # A program that embeds Askwell may have put a stream of text in its place.
+    stream = getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())
+    return decode_text(read_stream(stream, STANDARD_INPUT, limit), STANDARD_INPUT)
 
 
 def decode_text(data: bytes, name: str) -> str:

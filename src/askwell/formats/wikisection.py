@@ -9,7 +9,8 @@ from typing import Any
 
 from askwell.errors import InputError
 from askwell.files import atomic_file
-from askwell.formats.textfile import decode_text, read_bytes
+from askwell.formats.limits import read_limited
+from askwell.formats.textfile import decode_text
 from askwell.records import Document, Section
 
 # Decoding drops byte-order marks. One inside a text counts in the offsets, so it is escaped first.
@@ -18,7 +19,7 @@ _INNER_MARK = re.compile(rb"(?<=[^\r\n])\xef\xbb\xbf")
 
 def read_wikisection(path: str | Path) -> list[Document]:
     """The documents of a file that holds a list of them, one alone, or one a line."""
-    return parse_wikisection(read_bytes(path), str(path))
+    return parse_wikisection(read_limited(path), str(path))
 
 
 def parse_wikisection(content: bytes, name: str) -> list[Document]:

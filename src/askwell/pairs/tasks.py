@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askwell.errors import InputError
-from askwell.formats.pairs import parse_number
+from askwell.formats.values import label_key, parse_number
 from askwell.records import Pair
 
 Kind = Literal["binary", "inference", "graded", "classes"]
@@ -34,11 +35,12 @@ _MEANINGS = {spelling: meaning for meaning, words in _SPELLINGS.items() for spel
 _MEDIQA_GRADES, _MEDIQA_GOOD_FROM = {1, 2, 3, 4}, 3
 
 
+@lru_cache(maxsize=1024)
 def meaning(label: str) -> str:
     """What is compared of a label: "Supports", "true" and "1.0" all mean entailment."""
-    number = parse_number(label)
-    key = "".join(filter(str.isalnum, label.casefold())) if number is None else f"{number:g}"
-    return _MEANINGS.get(key, " ".join(label.casefold().split()) if number is None else key)
+    key = label_key(label)
+    letters = "".join(filter(str.isalnum, key)) if parse_number(label) is None else key
+    return _MEANINGS.get(letters, key)
 
 
 def group_of(pair: Pair) -> str:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from askwell.errors import InputError
 from askwell.formats.senteval import LAYOUTS
+from askwell.formats.values import parse_yes_or_no
 from askwell.probing.tasks import Example, Task
 
 Rows = NDArray[np.intp]
@@ -101,6 +102,8 @@ def _classes(task: Task, examples: list[Example]) -> tuple[str, ...]:
         )
     if task.name in LAYOUTS and counts.keys() == set(LAYOUTS[task.name].classes):
         return LAYOUTS[task.name].classes  # SentEval's order settles its folds
+    if None not in map(parse_yes_or_no, counts):
+        return tuple(sorted(counts, key=lambda label: bool(parse_yes_or_no(label))))  # F1 is that of the last
     return tuple(sorted(counts))
 
 

@@ -3,16 +3,18 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from askwell.errors import InputError
+from askwell.formats.pairs import PAIR_COLUMNS
 from askwell.formats.senteval import BLANK, LAYOUTS, read_senteval, senteval_name
 from askwell.formats.tables import JSON_SUFFIXES, TABLE_SUFFIXES, Table, read_table
 from askwell.formats.textfile import read_text
+from askwell.formats.values import label_key, parse_number, parse_yes_or_no
 from askwell.formats.wikisection import read_wikisection
 from askwell.text.sentences import split_sentences
 
@@ -20,13 +22,7 @@ _SPLITS = {"train": "train", "training": "train", "test": "test"} | dict.fromkey
     ("dev", "development", "val", "valid", "validation"), "dev"
 )
 _TEXT_NAMES = ("text", "sentence", "message", "question", "review", "comment", "utterance", "content")
-_PAIR_NAMES = (
-    ("first", "second"),
-    ("premise", "hypothesis"),
-    ("evidence", "claim"),
-    *((stem + a, stem + b) for stem in ("sentence", "text", "question") for a, b in ("12", "ab")),
-    ("question", "answer"),
-)
+_PAIR_NAMES = (*PAIR_COLUMNS, ("question", "answer"))
 _LABEL_NAMES = ("label", "gold_label", "class", "category", "topic", "intent", "target", "sentiment")
 
 
@@ -113,14 +109,23 @@ def load_task(
 
 
 def _one_spelling_a_label(examples: list[Example], notices: list[str]) -> list[Example]:
-    """Labels that differ in case alone take the commonest spelling."""
+    """Labels such as 1 and 1.0, or "Yes" and "yes", take the commonest spelling."""
     counts = Counter(example.label for example in examples if example.label)
-    usual = {label.casefold(): label for label, _ in reversed(counts.most_common())}
-    respelt = {label: usual[label.casefold()] for label in counts if usual[label.casefold()] != label}
+    key = _label_key_for(counts)
+    usual = {key(label): label for label, _ in reversed(counts.most_common())}
+    respelt = {label: usual[key(label)] for label in counts if usual[key(label)] != label}
     notices += [
         f"The label '{odd}' ({counts[odd]:,}) was read as '{label}'." for odd, label in respelt.items()
     ]
     return [replace(each, label=respelt[each.label]) if each.label in respelt else each for each in examples]
+
+
+def _label_key_for(labels: Collection[str]) -> Callable[[str], object]:
+    """Beside other classes "yes" need not mean 1, and among codes 250.1 need not mean 250.10."""
+    if None not in map(parse_yes_or_no, labels):
+        return parse_yes_or_no
+    are_codes = any(number and not number.is_integer() for number in map(parse_number, labels))
+    return str.casefold if are_codes else label_key
 
 
 def _senteval_task(name: str, data: str | Path) -> Task:
@@ -185,7 +190,7 @@ def _table_examples(
     group, own_split = table.find(["group"], group_column), table.find(["split"])
     examples, incomplete = [], []
     for row in table.rows:
-        row_split = _SPLITS.get(row[own_split].lower() or split)
+        row_split = _SPLITS.get(label_key(row[own_split]) or split)
         if row_split is None:
             raise InputError(f"{row.where} has the split '{row[own_split]}'. Use train, dev or test.")
         if row[label] and all(row[column] for column in texts):

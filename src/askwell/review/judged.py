@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from askwell.errors import InputError
+from askwell.formats.limits import MAX_MESSAGE_CHARACTERS
 from askwell.formats.tables import Row, Table, read_table
+from askwell.formats.values import label_key, parse_yes_or_no
 from askwell.library.store import open_store
 from askwell.notices import Notify
 from askwell.review.decisions import link_notices, list_decisions, wording_of
@@ -17,8 +19,7 @@ _ENTRY = (
     *("entry", "entry id", "entry ids", "entries", "expected", "expected id", "expected entry"),
     *("expected entries", "right entry", "answer id", "answer ids", "answers", "expected answer", "answer"),
 )
-_NO_ENTRY = ("", "none", "no answer", "no_answer", "-")
-_LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_NO_ENTRY = ("", "none", "no answer", "no_answer", "n/a", "-")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ def read_judged(sheet: Path, library: Path, notify: Notify) -> list[Judgement]:
     for row in table.rows:
         if not row[question]:
             raise InputError(f"{row.where} has no question. Fill it in, or remove the row.")
+        if len(row[question]) > MAX_MESSAGE_CHARACTERS:
+            raise InputError(
+                f"{row.where} has a question longer than the limit of {MAX_MESSAGE_CHARACTERS:,} characters. "
+                "Keep the part that asks."
+            )
         names = _names(row[entry], ids) if label is None or _says_right(row, label) else []
         key = wording_of(row[question]) or row[question]
         earlier = judged.get(key) or Judgement(row[question], (), row.where)
@@ -57,7 +63,7 @@ def read_judged(sheet: Path, library: Path, notify: Notify) -> list[Judgement]:
                 f"{row.where} repeats the question of {earlier.where}, but only one of them expects an "
                 "answer. Remove the other."
             )
-        found = {name: ids.get(name) or ids.get(wording_of(name), []) for name in names}
+        found = {name: _look_up(name, ids) for name in names}
         judged[key] = replace(
             earlier,
             right=tuple(dict.fromkeys([*earlier.right, *(id for own in found.values() for id in own)])),
@@ -101,29 +107,36 @@ def _editors_judgements(library: Path, notify: Notify) -> list[Judgement]:
 
 
 def _ids_by_name(library: Path) -> dict[str, list[str]]:
-    """An entry goes by its id, or by the words of its title."""
+    """An entry goes by its id, or by the words of its title. An id may be respelt: FLU for flu, 7.0 for 7."""
     with open_store(library) as store:
         stored = store.stored()
-    by_title = defaultdict(list)
+    by_title, by_key = defaultdict(list), defaultdict(list)
     for entry in stored:
         by_title[wording_of(entry.title)].append(entry.id)
+        by_key[label_key(entry.id)].append(entry.id)
     by_title.pop("", None)
-    return {**by_title, **{entry.id: [entry.id] for entry in stored}}
+    respelt = {key: ids for key, ids in by_key.items() if len(ids) == 1}
+    return {**respelt, **by_title, **{entry.id: [entry.id] for entry in stored}}
+
+
+def _look_up(name: str, ids: Mapping[str, Sequence[str]]) -> Sequence[str]:
+    # "1,2" is a list of ids, and not the number 1.2.
+    return ids.get(name) or ids.get(wording_of(name)) or (() if "," in name else ids.get(label_key(name), ()))
 
 
 def _names(cell: str, ids: Mapping[str, Sequence[str]]) -> list[str]:
-    if cell in ids or wording_of(cell) in ids:
+    if _look_up(cell, ids):
         return [cell]
-    if cell.casefold() in _NO_ENTRY:
+    if label_key(cell) in _NO_ENTRY:
         return []
     names = [name.strip() for name in re.split(r"[\n|]", cell) if name.strip()] or [cell]
     # Titles hold commas, so those separate only where nothing but ids lies between them.
     listed = [name.strip() for name in re.split(r"[\n|,;]", cell) if name.strip()]
-    return listed if listed and all(name in ids for name in listed) else names
+    return listed if listed and all(name in ids or label_key(name) in ids for name in listed) else names
 
 
 def _says_right(row: Row, label: str) -> bool:
-    if (right := _LABELS.get(row[label].casefold())) is None:
+    if (right := parse_yes_or_no(row[label])) is None:
         raise InputError(
             f"{row.where}: '{label}' is '{row[label][:40]}'. Give 1 where the entry answers the question and "
             "0 where it does not, or rename the column."

@@ -12,8 +12,9 @@ from pathlib import Path, PurePath
 
 from askwell.errors import InputError
 from askwell.formats.jats import articles_in
+from askwell.formats.limits import read_limited, unreadable
 from askwell.formats.medquad import MedquadPage, medquad_page
-from askwell.formats.textfile import decode_text, read_bytes, unreadable
+from askwell.formats.textfile import decode_text
 from askwell.formats.wikisection import parse_wikisection
 from askwell.formats.xml import parse_xml
 from askwell.notices import log_notice
@@ -124,7 +125,7 @@ def _open(path: Path) -> Iterator[tuple[RawFile | Skipped, int]]:
     """A file or an archive's members, each with how far into `path` it ends."""
     if not path.name.lower().endswith(_ARCHIVES):
         try:
-            yield RawFile(str(path), read_bytes(path)), _size(path)
+            yield RawFile(str(path), read_limited(path)), _size(path)
         except InputError as error:
             yield Skipped(str(error), UNREADABLE), 0
         return

@@ -11,16 +11,14 @@ from numpy.typing import NDArray
 from askwell.errors import InputError
 from askwell.formats.jats import LEVELS
 from askwell.formats.tables import Row, Table, read_table, write_table
+from askwell.formats.values import label_key, parse_yes_or_no
 from askwell.metrics.intervals import bootstrap
 from askwell.records import Document, Skipped
 from askwell.sections.evaluation import Score, score_of
 
 _COLUMNS = ("article", "section", "title", "heading", "excerpt", "label", "correct")
 _EXCERPT = 300
-_VERDICTS = {
-    **dict.fromkeys(["yes", "y", "true", "1", "1.0", "correct", "right"], True),
-    **dict.fromkeys(["no", "n", "false", "0", "0.0", "incorrect", "wrong"], False),
-}
+_VERDICTS = {"correct": True, "right": True, "incorrect": False, "wrong": False}
 
 
 @dataclass(frozen=True)
@@ -84,10 +82,10 @@ def compare_sheets(first: str | Path, second: str | Path) -> SheetReport:
 
 def read_verdict(row: Row, column: str) -> bool | None:
     """Yes or no, in any usual spelling; None for an empty cell."""
-    cell = row[column].casefold()
-    if cell and cell not in _VERDICTS:
+    verdict = _VERDICTS.get(label_key(row[column]), parse_yes_or_no(row[column]))
+    if row[column] and verdict is None:
         raise InputError(f"{row.where} has '{row[column]}' under '{column}'. Write yes or no, or nothing.")
-    return _VERDICTS.get(cell)
+    return verdict
 
 
 def _rows(document: Document) -> Iterator[dict[str, object]]:

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from askwell.errors import InputError
-from askwell.formats.pairs import parse_number
+from askwell.formats.values import parse_number
 from askwell.metrics.calibration import Floats
 from askwell.pairs.decoding import rows_by_group
 from askwell.pairs.tasks import Task, question_of

@@ -1,12 +1,12 @@
 """The claims that a draft makes, and where they stand in it."""
 
 import re
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from askwell.formats.entries import read_entries
-from askwell.formats.textfile import decode_text, read_text
+from askwell.formats.limits import MAX_TEXT_BYTES
+from askwell.formats.textfile import read_standard_input, read_text
 from askwell.notices import Notify, log_notice
 from askwell.records import Skipped
 from askwell.text.sentences import sentence_spans
@@ -47,9 +47,9 @@ class DraftClaim:
 def read_draft(path: Path, notify: Notify = log_notice) -> str:
     """A text file as it is, standard input for "-", or any other document that can be indexed as Markdown."""
     if str(path) == "-":
-        return decode_text(sys.stdin.buffer.read(), "standard input")
+        return read_standard_input(MAX_TEXT_BYTES)
     if path.suffix.lower() in ("", ".txt", ".md", ".markdown"):
-        return read_text(path)
+        return read_text(path, MAX_TEXT_BYTES)
     sections = []
     for item in read_entries(path):
         if isinstance(item, Skipped):
