@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from askwell.text.words import STOP_WORDS, split_words, stem
 
@@ -10,6 +11,7 @@ _TOKEN = re.compile(r"\w+(?:[./&+-]\w+)*\.?")
 _PART = re.compile(r"\w+")
 # A full stop that lacks its space, as in "HTN.Denies" but not in "E.Coli".
 _SENTENCE_START = re.compile(r"(?<=\w\w\.)(?=[A-Z][a-z])")
+_LONGEST_FORM = 300
 
 
 def expand_pair(first: str, second: str, senses: Mapping[str, Sequence[str]]) -> tuple[str, str]:
@@ -26,6 +28,7 @@ def expand_pair(first: str, second: str, senses: Mapping[str, Sequence[str]]) ->
 def _expand(text: str, senses: Mapping[str, Sequence[str]], contexts: Sequence[str]) -> str:
     shouted = text.isupper() and len(text.split()) > 1
 
+    @cache
     def long_form(short: str) -> str:
         options = senses.get(short, ())
         if not options or len(short) == 1 or short in STOP_WORDS:
@@ -37,9 +40,9 @@ def _expand(text: str, senses: Mapping[str, Sequence[str]], contexts: Sequence[s
         return options[0] if len(options) == 1 and not may_be_word else short
 
     def replace(match: re.Match[str]) -> str:
-        token = match[0]
-        before, after = text[: match.start()], text[match.end() :]
-        if before.endswith("(") and after.startswith(")") and _defines(before, senses.get(token, ())):
+        token, (start, end) = match[0], match.span()
+        in_brackets = text.endswith("(", 0, start) and text.startswith(")", end)
+        if in_brackets and _defines(text[max(0, start - _LONGEST_FORM) : start], senses.get(token, ())):
             return token
         return write_out(token)
 
