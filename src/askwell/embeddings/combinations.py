@@ -41,10 +41,10 @@ class Combination(Embedding):
         self.fingerprint = fingerprint([], *(part.fingerprint for part in parts), average)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        return self.combine([part.encode(texts) for part in self.parts])
+        return combine([part.encode(texts) for part in self.parts], average=self._average)
 
     def encode_documents(self, documents: Sequence[Sequence[str]]) -> Vectors:
-        return self.combine([part.encode_documents(documents) for part in self.parts])
+        return combine([part.encode_documents(documents) for part in self.parts], average=self._average)
 
     def notices(self, texts: Sequence[str]) -> dict[str, int]:
         return {
@@ -53,11 +53,12 @@ class Combination(Embedding):
             for notice, count in part.notices(texts).items()
         }
 
-    def combine(self, blocks: Sequence[Vectors]) -> Vectors:
-        """The combination's vectors, from those of its parts."""
-        if not self._average:
-            return np.hstack(blocks)
-        total = np.zeros((len(blocks[0]), self.dimension), dtype=np.float32)
-        for block in blocks:
-            total[:, : block.shape[1]] += block
-        return total / np.float32(len(blocks))
+
+def combine(blocks: Sequence[Vectors], *, average: bool) -> Vectors:
+    """A combination's vectors, from those of its parts."""
+    if not average:
+        return np.hstack(blocks)
+    total = np.zeros((len(blocks[0]), max(block.shape[1] for block in blocks)), dtype=np.float32)
+    for block in blocks:
+        total[:, : block.shape[1]] += block
+    return total / np.float32(len(blocks))

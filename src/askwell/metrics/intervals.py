@@ -1,6 +1,6 @@
 """Bootstrap intervals."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,13 +30,22 @@ def bootstrap(
     ordered = np.array([row for rows in rows_of.values() for row in rows], dtype=np.intp)
     sizes = np.array([len(rows) for rows in rows_of.values()])
     starts = sizes.cumsum() - sizes
-    random = np.random.default_rng(seed)
     values = []
-    for _ in range(RESAMPLES):
-        drawn = random.integers(len(sizes), size=len(sizes))
+    for drawn in draw_groups(len(sizes), seed):
         lengths = sizes[drawn]
         shifts = np.repeat(starts[drawn] - (lengths.cumsum() - lengths), lengths)
         values.append(statistic(ordered[shifts + np.arange(len(shifts))]))
+    return percentile_interval(values)
+
+
+def draw_groups(count: int, seed: int | Sequence[int]) -> Iterator[NDArray[np.int64]]:
+    """For each resample, the groups that it draws with replacement."""
+    random = np.random.default_rng(seed)
+    return (random.integers(count, size=count) for _ in range(RESAMPLES))
+
+
+def percentile_interval(values: Sequence[float] | NDArray[np.float64]) -> Interval:
+    """The interval of a statistic's values on the resamples."""
     low, high = np.nanpercentile(values, [2.5, 97.5])
     return Interval(float(low), float(high))
 

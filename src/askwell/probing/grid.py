@@ -9,6 +9,7 @@ from typing import get_args
 
 import numpy as np
 
+from askwell.embeddings.combinations import combine
 from askwell.embeddings.protocol import Vectors
 from askwell.embeddings.specs import AVERAGE, split_spec
 from askwell.errors import InputError, require_extra
@@ -147,12 +148,7 @@ class _Column:
 
     def _join(self, name: str, rows: slice) -> Vectors:
         blocks = [self.encoded[part].vectors[rows] for part in self.recipes[name]]
-        if not name.startswith(AVERAGE):
-            return np.hstack(blocks)
-        width = max(block.shape[1] for block in blocks)
-        padded = [np.pad(block, [(0, 0), (0, width - block.shape[1])]) for block in blocks]
-        mean: Vectors = np.mean(padded, axis=0)
-        return mean
+        return combine(blocks, average=name.startswith(AVERAGE))
 
     def _labelled(self) -> np.ndarray:
         return np.array([example.label is not None for example in self.task.examples])

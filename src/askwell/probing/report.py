@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from askwell.metrics.intervals import RESAMPLES, Interval
+from askwell.metrics.intervals import RESAMPLES, Interval, draw_groups, percentile_interval
 from askwell.probing.cells import Outcome
 from askwell.probing.splits import Plan
 
@@ -213,17 +213,14 @@ def _resample(correct: NDArray[np.bool_], run: TaskRun) -> list[Draws]:
     _, groups = np.unique(run.plan.groups[run.plan.test], return_inverse=True)
     totals = np.array([np.bincount(groups, row) for row in (*correct, np.ones(len(groups)))])
     count = totals.shape[1]
-    random = np.random.default_rng([0, count])
     sums = [totals.sum(axis=1)]
-    sums += [
-        totals @ np.bincount(random.integers(count, size=count), minlength=count) for _ in range(RESAMPLES)
-    ]
+    sums += [totals @ np.bincount(drawn, minlength=count) for drawn in draw_groups(count, [0, count])]
     *hits, sizes = np.transpose(sums)
     return [row / sizes for row in hits]
 
 
 def _interval(draws: Draws) -> Interval:
-    return Interval(*map(float, np.percentile(draws[1:], [2.5, 97.5])))
+    return percentile_interval(draws[1:])
 
 
 def _dev(run: TaskRun, name: str) -> float:
