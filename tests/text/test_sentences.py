@@ -1,4 +1,5 @@
 import pytest
+import sentencex
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -32,3 +33,14 @@ def test_lines_of_a_list_are_apart():
 @given(st.text('aA1.?, \n\r(é😀"', max_size=60))
 def test_no_text_is_lost(text):
     assert "".join("".join(split_sentences(text)).split()) == "".join(text.split())
+
+
+def test_a_long_line_is_read_in_windows_that_leave_no_trace(monkeypatch):
+    read, lengths = sentencex.get_sentence_boundaries, []
+    monkeypatch.setattr(
+        sentencex, "get_sentence_boundaries", lambda *given: lengths.append(len(given[1])) or read(*given)
+    )
+    sentences = [f"Dr. Low gave {number} mg b.i.d. for E. coli (see Fig. 2)." for number in range(1000)]
+    sentences.insert(500, f"It goes on{' and on' * 4000}.")
+    assert split_sentences(" ".join(sentences)) == sentences
+    assert max(lengths) <= 10_000
