@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from askwell.answering.claims.numerals import NUMBER
 
-_DAY = 24 * 60
-_YEAR = 365.25 * _DAY
+DAY = 24 * 60
+_YEAR = 365.25 * DAY
 # Each kind of unit: the spellings, and the size in the kind's own base.
 _UNITS: dict[str, dict[str, float]] = {
     "mass": {
@@ -33,9 +33,9 @@ _UNITS: dict[str, dict[str, float]] = {
         "seconds?|secs?": 1 / 60,
         "minutes?|mins?": 1,
         "hours?|hrs?|h": 60,
-        "days?|nights?": _DAY,
-        "weeks?": 7 * _DAY,
-        "fortnights?": 14 * _DAY,
+        "days?|nights?": DAY,
+        "weeks?": 7 * DAY,
+        "fortnights?": 14 * DAY,
         "months?": _YEAR / 12,
         "years?|yrs?": _YEAR,
         "decades?": 10 * _YEAR,
@@ -79,8 +79,8 @@ _ABOVE = (
     r"at least|(?:more|greater|higher|longer|older|larger) than|over|above|exceed\w*|minimum\D{0,25}|[>≥]"
 )
 _BELOW = (
-    r"at most|up to|(?:less|fewer|lower|shorter|younger|smaller) than|under|below|within|before"
-    r"|(?:maximum|limit)\D{0,25}|[<≤]"
+    r"at most|up to|as (?:many|much) as|(?:less|fewer|lower|shorter|younger|smaller) than"
+    r"|under|below|within|before|(?:maximum|limit)\D{0,25}|[<≤]"
 )
 _BOUND_BEFORE = re.compile(rf"(?<![a-z])(?:({_ABOVE})|{_BELOW}) ?(?:about |(?:the )?age (?:of )?)?$")
 _BOUND_AFTER = re.compile(
@@ -183,6 +183,8 @@ def _plain(found: re.Match[str]) -> Iterator[Amount]:
     is_age = _AGE.search(found.string[max(0, found.start() - _LONGEST_BOUND) : found.start()])
     kind, size = _unit(found["unit"] or "years") if found["unit"] or is_age else ("", 1.0)
     lasts = found.string.endswith("for ", 0, found.start())
+    if kind in ("celsius", "fahrenheit") and found.string.endswith((" -", "−", "minus "), 0, found.start()):
+        size = -size
     for number in _numbers(found, "low", "number"):
         yield Amount(kind, number * size, number, *found.span(), lasts=lasts)
 

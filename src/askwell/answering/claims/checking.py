@@ -11,12 +11,14 @@ from askwell.errors import InputError
 from askwell.library.models import Models
 from askwell.library.search import Search
 from askwell.library.upkeep import is_overdue
+from askwell.text.words import split_words
 
 _SHOWN = 3
-_MOST_CHARACTERS = 20_000
+_MOST_CHARACTERS = 5_000
 _LONGEST_CLAIM = 100
-# How much less relevant than the best support a contradiction may be, and still make a conflict.
-_MARGIN_IN_ENTRY, _MARGIN_ELSEWHERE, _MARGIN_OF_AMOUNTS = 0.0, 0.03, 0.2
+_LEANING = 0.4
+# How much less relevant than the best support a contradiction in another entry may be, and still count.
+_MARGIN = 0.1
 _WORST_FIRST: tuple[Outcome, ...] = ("contradicted", "conflicting", "not_enough_evidence", "supported")
 
 
@@ -25,9 +27,8 @@ def check_claim(claim: str, search: Search, models: Models, skip: Skip | None = 
     if not claim.strip():
         raise InputError("The claim is empty. Type the statement that you want to check.")
     if len(claim) > _MOST_CHARACTERS:
-        raise InputError(
-            f"The claim has {len(claim):,} characters, and the limit is {_MOST_CHARACTERS:,}. "
-            "Check a longer text as a draft: askwell check --file DRAFT"
+        return _unchecked(
+            claim, f"A claim has at most {_MOST_CHARACTERS:,} characters. Check this as a draft."
         )
     parts = split_draft(claim)
     verdicts = [_check_sentence(part.claim, search, models, skip) for part in parts if not part.skipped]
@@ -56,6 +57,10 @@ def decide(claim: str, readings: Sequence[Reading]) -> Verdict:
     against = [reading for reading in readings if reading.stance == "contradicts"]
     if supporting:
         against = [reading for reading in against if _rivals(reading, supporting[0])]
+    elif against:
+        # A closer sentence that leans towards the claim leaves the matter open.
+        closer = readings[: readings.index(against[0])]
+        against = [] if any(reading.support >= _LEANING for reading in closer) else against
     if not supporting and not against:
         doubt = max((max(reading.support, reading.opposition) for reading in readings), default=0.0)
         return Verdict(claim, "not_enough_evidence", 1 - doubt, _quoted(readings, "related"))
@@ -75,7 +80,7 @@ def decide(claim: str, readings: Sequence[Reading]) -> Verdict:
 
 
 def _check_sentence(claim: str, search: Search, models: Models, skip: Skip | None) -> Verdict:
-    if len(claim.split()) > _LONGEST_CLAIM:
+    if len(split_words(claim)) > _LONGEST_CLAIM:
         return _unchecked(claim, f"A sentence of over {_LONGEST_CLAIM} words cannot be checked. Split it up.")
     return decide(claim, read_evidence(claim, search, models, skip))
 
@@ -86,10 +91,7 @@ def _unchecked(claim: str, why: str) -> Verdict:
 
 def _rivals(against: Reading, support: Reading) -> bool:
     """Whether a contradiction is about the same thing as the support. Few entries contradict themselves."""
-    if against.quote.entry.id == support.quote.entry.id:
-        margin = _MARGIN_IN_ENTRY
-    else:
-        margin = _MARGIN_OF_AMOUNTS if against.difference else _MARGIN_ELSEWHERE
+    margin = _MARGIN if against.difference and against.quote.entry.id != support.quote.entry.id else 0
     return against.quote.relevance >= support.quote.relevance - margin
 
 

@@ -1,10 +1,11 @@
 """Differences between a claim and a sentence that entailment models overlook."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from askwell.answering.claims.amounts import Amount
+from askwell.answering.claims.amounts import DAY, Amount
 from askwell.answering.claims.denials import is_denied, other_polarity
 from askwell.answering.claims.pairing import rival_of
 from askwell.answering.claims.statements import Mention, Statement, Word, whole_span
@@ -13,6 +14,7 @@ from askwell.records import Entry
 
 _REVERSING_PREFIXES = ("un", "non", "in", "im", "ir", "ab", "a", "dis")
 _NEAR = 4
+_ONE_DOSE = re.compile(r"at a time|at once|(?:per|each|in 1) (?:dose|go)\b")
 
 
 @dataclass(frozen=True)
@@ -73,10 +75,7 @@ def _counterpart(
     if fitting := [amount for amount in equal if _same_bound(claim, wanted, sentence, amount)]:
         own = [amount for amount in claim.amounts if wanted.compares_with(amount)]
         rival = rival_of(claim, wanted, own, sentence, fitting, alike)
-        # 5 mg/kg is not 5 mg.
-        rates = [a for a in sentence.amounts if a.kind == "per" and 0 <= a.start - fitting[0].end <= 1]
-        if rates and not any(amount.kind == "per" for amount in claim.amounts) and not fitting[1:]:
-            rival = replace(fitting[0], end=rates[0].end, whole=None)
+        rival = rival or (None if fitting[1:] else _with_dropped_rate(claim, wanted, sentence, fitting[0]))
         return differs(rival) if rival else (fitting[0], None)
     if equal:
         return differs(equal[0])
@@ -94,6 +93,29 @@ def _counterpart(
     if any(map(wanted.equals, names.amounts)) or (wanted.size == 2 and "both" in sentence.stems):
         return None, None
     return None, Difference("silent", f"It does not say {claim.quote(wanted)}.")
+
+
+def _with_dropped_rate(
+    claim: Statement, wanted: Amount, sentence: Statement, offered: Amount
+) -> Amount | None:
+    """5 mg/kg is not 5 mg, and the most for a day is not one dose."""
+    rate = next(
+        (
+            a
+            for a in sentence.amounts
+            if sentence.text[offered.end : a.start] in ("", " ", " in ") and a.start >= offered.end
+        ),
+        None,
+    )
+    if not rate or any(map(rate.equals, claim.amounts)):
+        return None
+    as_one_dose = _ONE_DOSE.search(claim.text) or (offered.bound < 0 and not wanted.bound)
+    in_time = rate.kind in ("every", "time") and rate.size >= DAY and not offered.in_range
+    return (
+        replace(offered, end=rate.end, whole=None)
+        if rate.kind == "per" or (in_time and as_one_dose)
+        else None
+    )
 
 
 def _same_bound(claim: Statement, wanted: Amount, sentence: Statement, offered: Amount) -> bool:

@@ -18,6 +18,7 @@ _PERIODS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"
 _PERIODS |= {"fortnightly": "fortnight", "yearly": "year", "annually": "year", "annual": "year"}
 _TIME = "(?:second|minute|hour|day|night|week|fortnight|month|year|decade)"
 _MEASURE = rf"(?:{_TIME}|tablet|teaspoon|tablespoon|gram|lit(?:re|er)|inch|pound)"
+_COUNTED = "(?:trimester|degree|birthday|day|week|month|year|decade)\\b"
 _BEFORE_A_LENGTH = "for|after|within|than|about|around|to|least|most|under|over|takes?|lasts?|is|be|by|wait"
 
 
@@ -37,7 +38,9 @@ def _fraction(found: re.Match[str]) -> str:
 # They apply in this order.
 _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     # Digits
-    r"(?<=\d),(?=\d{3}\b)": "",
+    r"(?<=\d),(?=\d{3}\b)|(?<=\d) (?=000\b)": "",
+    r"(?<=\d),(?=\d\d? ?(?:m?[gl]|mcg|%))": ".",
+    r"(?<=\d) ?1⁄2|(?<=\d) 1/2\b": ".5",
     r"(?<![\w.])\.(?=\d)": "0.",
     r"(?<=\d):00\b": "",
     r"(?<=\d):(?=\d\d\b)": ".",
@@ -52,15 +55,16 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\btwice\b": "2 times",
     r"\bthrice\b": "3 times",
     r"\b(?:a )?single\b": "1",
-    r"\ba couple of\b": "2",
+    r"\ba (?:couple|pair) of\b": "2",
     r"\b(?:every other|on alternate)\b": "every 2",
     r"\b(?:noon|midday)\b": "12 pm",
     r"\bno[ -]one\b": "nobody",
     r"\b(?:the|this|that|each|which|loved|any) one\b(?! in\b)|\bone(?= another|'s)": "someone",
     rf"\b(?:({'|'.join(_TENS)})[ -]({'|'.join(_SMALL[1:10])})|({'|'.join(_VALUES)}))\b": _spelt,
-    rf"\b({'|'.join(_ORDINALS)})(?=[ -](?:(?:or|to|and) \w+ )?(?:trimester|decade|degree))": lambda found: (
-        str(_ORDINALS.index(found[1]) + 1)
+    rf"\b({'|'.join(_ORDINALS)})(?=[ -](?:(?:or|to|and) \w+ )?{_COUNTED})": lambda found: str(
+        _ORDINALS.index(found[1]) + 1
     ),
+    rf"\b({'|'.join(tens[:-1] for tens in _TENS)})ies\b": lambda found: f"{_VALUES[found[1] + 'y']}s",
     r"\b(\d+) and (?:a |1 )?half\b": r"\1.5",
     rf"\ban? ({_MEASURE}) and a half\b": r"1.5 \1",
     rf"\b(?:a )?half (?:of )?(?:an? )?(?=(?:{_MEASURE}|million)\b)": "0.5 ",
@@ -68,6 +72,7 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?: (?:and )?(\d\d?)\b)?(?: (thousand|million))?": _scaled,
     r"\b(\d+)000 (?:and )?(\d00)\b": r"\1\2",
     rf"\b(?:(?:(\d)|a)[ -]({'|'.join(_PARTS)})s?(?= [a-z]{{,4}}\b|\W*$)|half(?!-))\b": _fraction,
+    r"\bout of every (\d+) (\w+), (about |roughly |around )?(\d+)\b": r"\3\4 in \1 \2",
     # Periods and limits
     rf"\ban? ({_TIME}) or (\d)\b": r"1 to \2 \1s",
     r"\b(\d+)[ -]hourly\b": r"every \1 hours",
@@ -78,7 +83,6 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"\b({_BEFORE_A_LENGTH}) an? (?={_MEASURE}\b)": r"\1 1 ",
     rf"\ban? (?={_TIME} (?:or|apart|later|after|before|ago|old)\b)": "1 ",
     rf"\ban? (?={_TIME}\b)(?!second)": "per ",
-    r"\bfirst (?=(?:day|week|month|year)\b)": "first 1 ",
     r"\bnot? (?:more|longer|higher|greater|later) than\b": "at most",
     r"\bnot? (?:less|fewer|sooner|earlier) than\b": "at least",
     r"\b(\d+) or (more|fewer|less) (\w+s)\b": r"\1 \3 or \2",

@@ -30,10 +30,12 @@ def rival_of(
         return None
     # "Weight gain and hair loss" does not support "weight loss".
     touching = _touching(claim, wanted)
-    if not any(touching & _touching(sentence, part) for part in same):
-        for rival in rivals:
-            if touching & _touching(sentence, rival) and len(all_wanted) == 1:
-                return rival
+    if len(all_wanted) == 1:
+        if isinstance(wanted, Mention) and any(touching & _touching(sentence, part) for part in same):
+            return None
+        close = [rival for rival in rivals if touching & _touching(sentence, rival)]
+        if close and not any(touching & _touching(sentence, part) for part in same):
+            return close[0]
     owned, claimed = _own_words(sentence, offered), _own_words(claim, all_wanted)
     said = claimed[wanted.start] if len(claimed) > 1 else claim.stems
     own = [owned.get(start, set()) for start in starts]

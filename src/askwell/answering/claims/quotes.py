@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
 from askwell.answering.claims.drafts import points_back
+from askwell.answering.claims.numerals import write_in_digits
+from askwell.answering.claims.statements import usual_stem
+from askwell.answering.scope import Scope
 from askwell.library.models import Models
 from askwell.library.search import Search
 from askwell.records import Entry
@@ -18,15 +20,17 @@ from askwell.text.words import fold, spell_out_denials
 Skip = Callable[[Entry], bool]
 
 _ENTRIES_BY_BOTH, _ENTRIES_BY_WORDS = 12, 8
-_COMPARED = 16
+_ENTRY_WEIGHT = 0.3
+_COMPARED = 22
 _LONGEST_PIECE = 90
 _MOST_PIECES = 4
-_WORTH_ADDING = 0.12
+_WORTH_ADDING, _COST_OF_MORE, _TITLE_DISCOUNT = 0.15, 0.08, 0.05
 # A word that the library lacks is more often a rewording than the key to the claim.
 _HEAVIEST = 0.7
+_NUMBER_WEIGHT = 0.1
 # At the start of a line or, as MedQuAD has them, in the middle of one.
 _BULLET = re.compile(r"(?:^|(?<=\s))[-*•]\s+|^\d{1,2}[.)]\s+")
-_WORD = re.compile(r"\S+")
+_WORD = re.compile(r"\S{1,40}")
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,6 @@ class Quote:
     """What is read: `entry.text[start:end]` without the list items that the claim is not about."""
     coverage: float
     """The share of the claim's terms, weighed by rarity, that it or its entry's names have."""
-    own_coverage: float
-    """The same without the entry's names."""
     cosine: float = 0.0
 
     @property
@@ -67,19 +69,28 @@ def premise(title: str, sentence: str) -> str:
 
 def find_quotes(claim: str, search: Search, models: Models, skip: Skip | None = None) -> list[Quote]:
     """The most relevant sentences, best first."""
-    weights = {term: min(search.rarity(term), _HEAVIEST) for term in _terms(claim)}
+    terms = search_terms(spell_out_denials(fold(claim)))
+    weights = {usual_stem(term): min(search.rarity(term), _HEAVIEST) for term in terms}
+    # A sentence with another number is just as relevant.
+    weights |= {term: _NUMBER_WEIGHT for term in weights if write_in_digits(term)[0].isdigit()}
     total = sum(weights.values()) or 1
     weights = {term: weight / total for term, weight in weights.items()}
     vector = models.embed([claim], "query")[0]
-    (opening, title), words = search.by_vector(vector), search.by_words(list(weights))
+    (opening, title), words = (
+        search.by_vector(vector),
+        search.by_words(list(dict.fromkeys([*terms, *weights]))),
+    )
     # Vectors stand for an entry's opening alone, so what lies deep in one is found only by its words.
-    entries: dict[str, Entry] = {}
+    entries: dict[int, Entry] = {}
     for scores, count in ((opening + title + words, _ENTRIES_BY_BOTH), (words, _ENTRIES_BY_WORDS)):
-        ranked = (search.store.entry(int(row)) for row in search.rows[np.argsort(-scores, kind="stable")])
-        entries |= {entry.id: entry for entry in islice((e for e in ranked if not (skip and skip(e))), count)}
-    quotes = [quote for entry in entries.values() for quote in _quotes(entry, weights)]
-    quotes.sort(key=lambda quote: -quote.coverage - quote.own_coverage / 4)
-    quotes = list({quote.premise: quote for quote in quotes}.values())[:_COMPARED]
+        entries.update(Scope(skip=skip).best(search, scores, count))
+    promising = [
+        (quote.coverage + _ENTRY_WEIGHT * float(opening[place] + title[place]), quote)
+        for place, entry in entries.items()
+        for quote in _quotes(entry, weights)
+    ]
+    promising.sort(key=lambda item: -item[0])
+    quotes = list({quote.premise: quote for _, quote in promising}.values())[:_COMPARED]
     if not quotes:
         return []
     cosines = np.einsum("ij,j->i", models.embed([quote.premise for quote in quotes], "document"), vector)
@@ -88,7 +99,7 @@ def find_quotes(claim: str, search: Search, models: Models, skip: Skip | None = 
 
 
 def _quotes(entry: Entry, weights: Mapping[str, float]) -> Iterator[Quote]:
-    named = weights.keys() & search_terms(" . ".join([entry.title, *entry.wordings, *entry.synonyms]))
+    named = weights.keys() & _terms(" . ".join([entry.title, *entry.wordings, *entry.synonyms]))
     pieces = _pieces(entry.text, weights)
 
     def share(terms: frozenset[str] | set[str]) -> float:
@@ -98,10 +109,14 @@ def _quotes(entry: Entry, weights: Mapping[str, float]) -> Iterator[Quote]:
         chosen = [pieces[place] for place in sorted(places)]
         terms = frozenset().union(*(piece.terms for piece in chosen))
         sentence = " ".join(" ".join(entry.text[piece.start : piece.end] for piece in chosen).split())
-        return Quote(entry, chosen[0].start, chosen[-1].end, sentence, share(terms | named), share(terms))
+        # Terms that are only in the title count for less, and terms turn up by chance in a long quote.
+        coverage = share(terms | named) - _TITLE_DISCOUNT * share(named - terms)
+        return Quote(
+            entry, chosen[0].start, chosen[-1].end, sentence, coverage - _COST_OF_MORE * (len(chosen) > 1)
+        )
 
     for place, piece in enumerate(pieces):
-        if not piece.terms or entry.text[piece.end - 1] == "?":
+        if not (piece.terms or share(named) > 0.5) or entry.text[piece.end - 1] == "?":
             continue
         places = {place} if piece.opening is None else {piece.opening, place}
         found = named.union(*(pieces[chosen].terms for chosen in places))
@@ -124,7 +139,7 @@ def _quotes(entry: Entry, weights: Mapping[str, float]) -> Iterator[Quote]:
 
 
 def _terms(text: str) -> list[str]:
-    return search_terms(spell_out_denials(fold(text)))
+    return [usual_stem(term) for term in search_terms(spell_out_denials(fold(text)))]
 
 
 def _pieces(text: str, weights: Mapping[str, float]) -> list[_Piece]:

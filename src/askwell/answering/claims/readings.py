@@ -16,8 +16,8 @@ from askwell.runtime.network import Precision
 from askwell.text.words import fold, stem
 
 # All chosen on benchmarks/claims_dev.tsv.
-_READ = 5
-_RELEVANT, _CLOSE = 0.4, 0.62
+_READ = 6
+_RELEVANT, _CLOSE, _COVERED = 0.4, 0.62, 0.7
 _SUPPORT, _CONTRADICTION, _CONTRADICTION_ALONE = 0.85, 0.6, 0.95
 
 _loading = threading.Lock()
@@ -39,6 +39,8 @@ class Reading:
         """How surely it says otherwise. To be silent, or about something else, is not to contradict."""
         kind = self.difference.kind if self.difference else None
         if self.quote.relevance < _CLOSE or kind in ("subject", "silent"):
+            return 0.0
+        if kind != "amount" and self.quote.coverage < _COVERED:
             return 0.0
         if kind == "amount":
             # The model read the claim with this sentence's amount: it agrees if nothing else differs.

@@ -122,6 +122,12 @@ class Statement:
         return [word for word in reversed(self.words) if word.tells and word.end <= whole_span(part)[0]]
 
 
+def usual_stem(root: str) -> str:
+    """One stem for all the words of a meaning, so that "renal" finds "kidney"."""
+    meanings = [meaning for rest, _, meaning in _contrasts().get(root, ()) if not rest]
+    return stem(meanings)[0] if len(set(meanings)) == 1 and " " not in meanings[0] else root
+
+
 def whole_span(part: Amount | Mention | Word) -> tuple[int, int]:
     return (isinstance(part, Amount) and part.whole) or (part.start, part.end)
 
