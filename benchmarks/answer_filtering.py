@@ -31,7 +31,7 @@ def systems(test: Sequence[Pair], work: Path) -> Iterator[tuple[str, Outputs]]:
     yield "Changing nothing", Outputs(np.tile([0.0, 1.0], (len(test), 1)), -np.arange(float(len(test))))
     yield "Stock re-ranker", run_model(load_pair_model(DEFAULT_JUDGE, precision="int8"), test)
     # A model keeps the scorers of each narrower context, so one run and one reading serve all.
-    (trained,) = run_recipe(RECIPE, out=work / "qa-signals", overrides={"context": "order", "test": ()})
+    (trained,) = run_recipe(RECIPE, out=work / "qa-signals", overrides={"test": ()})
     readings = SignalReader("int8").read(texts_of(test))
     for title, name, contexts in (
         ("Built-in `qa`", "qa", CONTEXTS[:2]),
