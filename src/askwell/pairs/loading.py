@@ -57,11 +57,6 @@ def load_pair_model(
         raise ModelError(f"{folder / MANIFEST} is damaged. Restore the folder from a copy.") from error
 
 
-def load_built_in(name: str, precision: Precision = "fp32") -> CrossEncoder:
-    """The bare network of a built-in model: its logits, before calibration."""
-    return CrossEncoder(BUILT_IN_FOLDER / name, precision)
-
-
 def model_folder(name: str | Path) -> Path:
     """A model of the user's own wins over the built-in of the same name."""
     is_built_in = name in BUILT_IN_NAMES and not (Path(name) / MANIFEST).is_file()
@@ -114,11 +109,6 @@ def _ensemble(folder: Path, manifest: Manifest, precision: Precision) -> PairMod
 
 
 def _cross_encoder(name: str | Path, precision: Precision, labels: Sequence[str] | None) -> PairModel:
-    if name == "rqe":
-        raise ModelError(
-            "There is no stock model for question entailment yet. Train one with "
-            "`askwell train PAIRS --out DIR`, on MEDIQA's RQE XML or your own pairs, and give that folder."
-        )
     network = CrossEncoder(STOCK_MODELS.get(name, name) if isinstance(name, str) else name, precision)
     if labels and len(labels) != len(network.labels):
         raise ModelError(f"'{name}' has {len(network.labels)} outputs. Give as many --model-labels.")

@@ -19,14 +19,14 @@ class Adapter:
     max_tokens: int
 
 
-def read_adapter(folder: Path) -> Adapter | None:
-    """The adapter in `folder`, if its manifest has one. A base model that is not here is downloaded."""
+def read_adapter(folder: Path, base: Path | None = None) -> Adapter | None:
+    """The adapter in `folder`, if its manifest has one. `base` is a copy of its base model."""
     manifest = read_settings(folder / MANIFEST)
     if not (settings := manifest.get("adapter")):
         return None
     if not (folder / ADAPTER_FILE).is_file():
         raise ModelError(f"{folder} has lost its {ADAPTER_FILE}. Restore the folder from a copy.")
-    base = locate_model(settings["base"])
+    base = base or locate_model(settings["base"])
     # On other weights of the same shape, an adapter would give nonsense without a sign.
     if fingerprint(weight_files(base)) != settings["base_fingerprint"]:
         raise ModelError(

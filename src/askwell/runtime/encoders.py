@@ -75,14 +75,20 @@ class SentenceEncoder:
 class CrossEncoder:
     """Pairs of texts to the logits of a sequence classifier.
 
-    `name` may also be the folder of an adapter, which names the model that it changes.
+    `name` may also be the folder of an adapter, which names the model that it changes. `base` is then a
+    folder to take that model from.
     """
 
     def __init__(
-        self, name: str | Path, precision: Precision = "fp32", max_tokens: int | None = None
+        self,
+        name: str | Path,
+        precision: Precision = "fp32",
+        max_tokens: int | None = None,
+        *,
+        base: Path | None = None,
     ) -> None:
         self.labels: tuple[str, ...]
-        if adapter := read_adapter(Path(name)):
+        if adapter := read_adapter(Path(name), base):
             self.labels = adapter.labels
             limit = max_tokens or adapter.max_tokens
             self._network = Network(adapter.base, "logits", precision, limit, adapter.weights)
