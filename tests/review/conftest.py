@@ -60,5 +60,5 @@ def site(first_site, tmp_path, monkeypatch):
     site.write()
     monkeypatch.setenv("ASKWELL_LIBRARY", str(site.path))
     for module in ("review", "calibrate", "learn", "test"):
-        monkeypatch.setattr(f"askwell.cli.{module}.Library", lambda path: site.library)
+        monkeypatch.setattr(f"askwell.cli.{module}.Library", lambda path, **_: site.library)
     return site

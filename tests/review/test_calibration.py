@@ -123,6 +123,7 @@ def test_learning_is_adopted_once_and_rolls_back_with_its_threshold(site, judged
 def test_weights_that_are_no_better_are_not_adopted(site, judged):
     sure = site.library.ask("Where can I park?").answers[0].confidence
     assert not learn(site.library, judged(150, sure)).adopted
+    assert not learn(site.library, judged(150, 1)).adopted, "a gain that is sure, but tiny"
     assert present_weights(site.path) == BUILT_IN_WEIGHTS
     with pytest.raises(InputError, match="needs 30"):
         learn(site.library, judged(30, 0.5))

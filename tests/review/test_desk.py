@@ -8,10 +8,11 @@ from scipy.cluster import hierarchy
 from askwell.embeddings.protocol import unit_length
 from askwell.errors import InputError
 from askwell.formats.pairs import read_pairs
+from askwell.library.journal import open_journal, timestamp
 from askwell.notices import ignore_notice
 from askwell.review.decisions import decide, link_notices, list_decisions, undo
 from askwell.review.export import export_judgements
-from askwell.review.feedback import take_feedback
+from askwell.review.feedback import record_reply, take_feedback
 from askwell.review.grouping import SAME_MEANING, group_by_meaning
 from askwell.review.judged import judgements_from
 from askwell.review.queue import read_queue
@@ -71,7 +72,8 @@ def test_an_editor_links_marks_and_undoes_from_the_command_line(site, askwell):
     assert (site.given(ODD.upper()), review("queue")["total"]) == ("parking", 0)
     [mark] = review("no-answer", ODD, "--editor", "bo")["decisions"]
     assert site.library.ask(ODD).status == "no_answer"
-    assert review("undo", mark["id"], "--editor", "cy")["decisions"][0]["undone_by"] == "cy"
+    undone, revived = review("undo", mark["id"], "--editor", "cy")["decisions"]
+    assert (undone["undone_by"], revived) == ("cy", link)
     assert site.given(ODD) == "parking"
     review("undo", link["id"])
     assert (site.given(ODD), review("queue")["total"]) == (None, 1)
@@ -84,6 +86,39 @@ def test_a_complaint_reopens_a_link(site):
     decide(site.path, [ODD], "hours", "ann")
     complain(site, ODD)
     assert read_queue(site.library).total == 1
+
+
+def test_no_answer_is_questioned_once_the_content_has_grown(site, askwell):
+    decide(site.path, ["Can I bring my dog?"], None, "ann")
+    with open_journal(site.path, write=True) as journal:
+        journal.execute("UPDATE decisions SET time = ?", (timestamp(days_ago=1),))
+    site.write(dogs=("Can I bring my dog?", "Only guide dogs may come in."))
+    assert "marked as having no answer: 1" in askwell("index", site.sheet).err
+    assert "no answer" not in askwell("index", site.sheet).err
+    complain(site, "Can I bring my dog?")
+    assert read_queue(site.library).groups[0].candidates[0].id == "dogs"
+    decide(site.path, ["Can I bring my dog?"], None, "ann")
+    complain(site, "Can I bring my dog?")
+    assert read_queue(site.library).total == 0
+
+
+def test_praise_for_one_entry_keeps_the_complaint_about_another(site, askwell):
+    reply = site.library.ask("Where can I park? What are the opening hours?")
+    reply_id = record_reply(site.path, reply)
+    take_feedback(site.path, reply_id=reply_id, question=reply.question, entry_id="hours", helpful=False)
+    take_feedback(site.path, reply_id=reply_id, entry_id="parking", helpful=True)
+    [group] = read_queue(site.library).groups
+    assert (group.count, group.unhelpful, group.wordings[0].count) == (1, 1, 1)
+    votes = {entry.id: (entry.helpful, entry.unhelpful) for entry in group.candidates}
+    assert (votes["hours"], votes["parking"]) == ((0, 1), (1, 0))
+    assert "(helped 0, did not help 1)" in askwell("review", "queue").out
+
+
+def test_options_may_come_before_the_subcommand_or_without_one(site, askwell):
+    complain(site, ODD)
+    assert json.loads(askwell("review", "--library", site.path, "--json").out)["total"] == 1
+    assert json.loads(askwell("review", "--library", site.path, "editors", "--json").out) == {"editors": []}
+    assert "revoke-editor" in askwell("review", "--help").out
 
 
 def test_bad_decisions_change_nothing(site):

@@ -15,7 +15,8 @@ from askwell.library.journal import journal_path, open_journal, timestamp
 from askwell.review import feedback
 from askwell.review.decisions import decide, list_decisions, undo
 from askwell.review.editors import add_editor, editor_for, list_editors, revoke_editor
-from askwell.review.feedback import JournalFullError, read_records, record_reply, take_feedback
+from askwell.review.feedback import JournalFullError, record_reply, take_feedback
+from askwell.review.log import read_records
 from askwell.review.privacy import Purged, purge, read_privacy, set_privacy
 from askwell.review.queue import read_queue
 from askwell.review.trends import read_trends

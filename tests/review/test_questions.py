@@ -5,6 +5,7 @@ from threading import Event
 
 import pytest
 
+from askwell import Library
 from askwell.errors import InputError, LibraryError
 from askwell.notices import ignore_notice
 from askwell.review import staging
@@ -59,6 +60,37 @@ def test_each_kind_of_failure_is_told_apart(site, askwell):
     assert outcomes == ["passed", "passed", "wrong_answer", "wrong_answer", "unanswered", "unknown_entry"]
     assert run.status == 1
     assert "row 2: expected 'flu', got 'hours'" in askwell("test", site.questions(*bad)).out
+
+
+def test_a_beir_folder_serves_as_a_sheet(site, tmp_path, askwell):
+    (tmp_path / "gold" / "qrels").mkdir(parents=True)
+    queries = [json.dumps({"_id": id, "text": text}) for id, text in (("a", PARK), ("b", "Sing"), ("c", ""))]
+    (tmp_path / "gold" / "queries.jsonl").write_text("\n".join(queries))
+    grades = ["query-id corpus-id score", "a parking 3", "a hours 1", "b flu 1", "c flu 3"]
+    (tmp_path / "gold" / "qrels" / "test.tsv").write_text("\n".join(grades).replace(" ", "\t"))
+    judged = judgements_from(tmp_path / "gold", site.path, ignore_notice)
+    assert [(j.question, j.right) for j in judged] == [(PARK, ("parking",)), ("Sing", ())]
+    run = askwell("test", tmp_path / "gold")
+    assert "2 of 2 passed" in run.out and "Left out query c" in run.err
+
+
+def test_questions_are_tried_with_the_abbreviations_that_askers_get(site, tmp_path, askwell, monkeypatch):
+    def library_with(path, abbreviations):
+        library = Library(path, abbreviations=abbreviations)
+        library._models = site.library._models
+        return library
+
+    def right_answers():
+        curve = json.loads(askwell("calibrate", sheet, "--json").out)["curve"]
+        return next(point["right"] for point in curve if point["threshold"] == 0.5)
+
+    for module in ("test", "calibrate"):
+        monkeypatch.setattr(f"askwell.cli.{module}.Library", library_with)
+    sheet = site.questions(("What are the QZX?", "hours"), (PARK, "parking"))
+    assert (askwell("test", sheet).status, right_answers()) == (1, 1)
+    (table := tmp_path / "short.csv").write_text("abbreviation,meaning\nQZX,opening hours\n")
+    monkeypatch.setenv("ASKWELL_ABBREVIATIONS", str(table))
+    assert (askwell("test", sheet).status, right_answers()) == (0, 2)
 
 
 @pytest.fixture

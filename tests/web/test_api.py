@@ -3,7 +3,10 @@ import sqlite3
 
 import pytest
 
-from askwell.review.feedback import read_records
+from askwell.answering.tuning import OTHER_MODELS
+from askwell.library.journal import journal_path
+from askwell.review.decisions import decide
+from askwell.review.log import read_records
 from askwell.review.privacy import set_privacy
 from askwell.web.ask_routes import REPLY_ID
 
@@ -32,6 +35,30 @@ def test_feedback_gives_what_its_command_prints(serve, tiny, askwell):
     receipt = client.post("/api/feedback", json={"reply_id": reply_id, "helpful": True}).json()
     run = askwell("feedback", "--helpful", "--reply", reply_id, "--library", tiny.path, "--json")
     assert receipt == json.loads(run.out)
+    receipt = client.post("/api/feedback", json={"question": "flu?", "helpful": False}).json()
+    assert receipt == json.loads(
+        askwell("feedback", "flu?", "--unhelpful", "--library", tiny.path, "--json").out
+    )
+
+
+def test_the_owners_notices_are_kept_from_askers(client):
+    assert OTHER_MODELS in ask(client).json()["notices"]
+    assert OTHER_MODELS not in ask(client, for_asker=True).json()["notices"]
+
+
+def test_askers_read_nothing_of_a_library_or_its_entries(serve, sample):
+    client = serve(sample)
+    decide(sample.path, ["Can I park?"], None, "ann")
+
+    def notices(question, **more):
+        return ask(client, question, for_asker=True, **more).json()["notices"]
+
+    assert notices("Can I park?") == notices("When is the clinic open?", threshold=1) == []
+    [gap] = notices("What is the dose of methotrexate?")
+    assert gap.startswith("Our information") and "methotrexate" in gap
+    *_, foreign = notices("¿Cuál es la dosis de mi medicina para el dolor?")
+    assert "language of our information" in foreign
+    assert notices("I want to kill myself")[0] == ask(client, "I want to kill myself").json()["notices"][0]
 
 
 def test_a_question_is_stored_only_with_feedback_or_recording(serve, tiny):
@@ -78,7 +105,7 @@ def test_overdue_entries_can_be_withheld(serve, tiny, client):
         ("/api/ask", b"[" * 100_000, 400, "nested too deeply"),
         ("/api/ask", b"", 422, "JSON object"),
         ("/api/ask", b'{"question": "secret \\ud800"}', 422, "question: "),
-        ("/api/ask", b'{"question": "secret", "\\ud800": 1}', 422, ""),
+        ("/api/ask", b'{"question": "secret", "\\ud800": 1}', 422, "name is not valid Unicode"),
         ("/api/ask", b'{"question": "secret", "threshold": NaN}', 422, "threshold: "),
         ("/api/ask", ["secret"], 422, "JSON object"),
         ("/api/ask", {"message": "secret"}, 422, "question: Field required"),
@@ -90,6 +117,7 @@ def test_overdue_entries_can_be_withheld(serve, tiny, client):
         ("/api/ask", {"question": "secret", "top": 10**30}, 422, "top: "),
         ("/api/ask", {"question": "secret", "treshold": 0}, 422, "treshold: "),
         ("/api/check", {"claim": "A secret is kept. " * 21}, 422, "20 sentences"),
+        ("/api/feedback", {"comment": "secret", "helpful": True}, 422, "about nothing"),
         ("/api/feedback", {"reply_id": "secret", "helpful": "yes"}, 422, "helpful: "),
         ("/api/feedback", {"reply_id": "secret", "helpful": True}, 422, "No reply has that id"),
         ("/v1/rerank", {"query": "secret", "documents": ["a"] * 257}, 422, "at most 256"),
@@ -153,6 +181,16 @@ def test_answers_go_on_when_nothing_can_be_recorded(serve, tiny):
     journal.close()
     response = ask(client)
     assert (response.status_code, REPLY_ID in response.headers) == (200, False)
+
+
+def test_feedback_that_cannot_be_stored_is_the_owners_business(serve, tiny, tmp_path, caplog):
+    journal_path(tiny.path).symlink_to(tmp_path / "no such folder" / "journal")
+    response = serve(tiny).post("/api/feedback", json={"question": "flu?", "helpful": False})
+    assert (response.status_code, "cannot be created" in caplog.text) == (503, True)
+
+
+def test_the_desk_is_found_with_a_final_slash_under_any_prefix(client):
+    assert client.get("/desk/").headers["Location"] == "../desk"
 
 
 def test_the_description_covers_the_routes_and_loads_nothing(client):

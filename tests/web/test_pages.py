@@ -7,9 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from askwell.answering.replies import Answer, Correction, Reply
-from askwell.review.decisions import list_decisions
+from askwell.library.journal import journal_path, mark_retuned, open_journal
+from askwell.review.decisions import decide, list_decisions
 from askwell.review.editors import add_editor
-from askwell.review.feedback import read_records, take_feedback
+from askwell.review.feedback import take_feedback
+from askwell.review.log import read_records
 from askwell.review.privacy import set_privacy
 from askwell.text.passages import Passage
 
@@ -28,6 +30,12 @@ def ask(page, question):
 
 def press(place, name):
     place.get_by_role("button", name=name, exact=True).first.click()
+
+
+def signed_in(page, library):
+    page.get_by_label("Your token").fill(add_editor(library.path, "first editor"))
+    press(page, "Sign in")
+    return page
 
 
 @pytest.fixture
@@ -67,7 +75,7 @@ def test_asking_and_rating_by_keyboard(serve, visit, sample):
 
 def test_an_uncalibrated_library_only_suggests(serve, visit, sample):
     reply = ask(visit(serve(sample)), "When is the clinic open?")
-    expect(reply.get_by_role("heading")).to_have_text("Is one of these your question?")
+    expect(reply.get_by_role("heading")).to_contain_text("your question?")
     expect(reply.get_by_text("closed on Sundays")).to_be_hidden()
     reply.get_by_text("When is the clinic open?").click()
     expect(reply.get_by_text("closed on Sundays")).to_be_visible()
@@ -116,6 +124,29 @@ def test_the_mark_counts_code_points_and_a_long_answer_unfolds(shown):
     assert reply.locator("blockquote").text_content() == text
 
 
+def test_answers_come_in_the_order_asked_with_their_page(shown):
+    first = replace(ANSWER, id="cold", title="A cold", question="<img", metadata={"page": "3"})
+    reply = shown(replace(ANSWER, question="<script>"), first)
+    expect(reply.get_by_role("heading", level=3)).to_have_text(["A cold", "What is flu?"])
+    expect(reply.get_by_role("article").first).to_contain_text("Page 3")
+
+
+def test_a_stale_threshold_shows_on_the_desk_and_not_to_askers(serve, visit, tiny):
+    with open_journal(tiny.path, write=True) as journal:
+        journal.execute("INSERT INTO thresholds (fingerprint, weights_id, threshold) VALUES ('old', 0, 0.5)")
+        mark_retuned(journal)
+    client = serve(tiny)
+    expect(ask(visit(client), "What is flu?")).not_to_contain_text("alibrat")
+    expect(signed_in(visit(client, "/desk"), tiny).locator("#notices code")).to_have_text("askwell calibrate")
+
+
+def test_the_page_gives_urgent_help_without_its_files(serve, visit, tiny):
+    client = serve(tiny)
+    tiny.path.unlink()
+    journal_path(tiny.path).write_text("damaged " * 100)
+    expect(ask(visit(client), "I want to kill myself")).to_contain_text("Get help now")
+
+
 def test_the_page_asks_for_a_key_that_it_lacks(serve, visit, tiny):
     page = visit(serve(tiny, api_key="sesame"))
     expect(ask(page, "flu")).to_contain_text("enter the access key")
@@ -154,8 +185,7 @@ def test_an_editor_links_exports_and_undoes(serve, visit, sample):
     page.get_by_label("Your token").fill("wrong")
     press(page, "Sign in")
     expect(page.get_by_role("alert")).to_contain_text("not known")
-    page.get_by_label("Your token").fill(add_editor(sample.path, "first editor"))
-    press(page, "Sign in")
+    signed_in(page, sample)
 
     frequent, rare = page.get_by_role("article").nth(0), page.get_by_role("article").nth(1)
     expect(frequent).to_contain_text(f"{question}Asked 2 times")
@@ -183,3 +213,34 @@ def test_an_editor_links_exports_and_undoes(serve, visit, sample):
     expect(page.get_by_text("0 of 3 ratings said it helped")).to_be_visible()
     press(page, "Sign out")
     expect(page.get_by_label("Your token")).to_be_visible()
+
+
+def test_an_editor_decides_on_part_of_a_group_and_in_their_own_words(serve, visit, tiny):
+    for question in ("what is flu", "what is flu", "what is a flu"):
+        take_feedback(tiny.path, helpful=False, question=question, entry_id="cold")
+    cards = signed_in(visit(serve(tiny), "/desk"), tiny).get_by_role("article")
+    expect(cards).to_contain_text("What is a cold?Did not help 3")
+    cards.get_by_label("what is a flu").uncheck()
+    press(cards, "Link: What is flu?")
+    expect(cards.nth(1).get_by_role("heading", level=2)).to_have_text("what is a flu")
+    cards.nth(1).get_by_text("Use a wording of your own").click()
+    cards.nth(1).get_by_role("textbox").fill("flu, in short")
+    press(cards.nth(1), "Link: What is flu?")
+    expect(cards.nth(1)).to_contain_text("Linked to What is flu?flu, in short")
+    assert [decision.question for decision in list_decisions(tiny.path)] == ["flu, in short", "what is flu"]
+
+
+def test_an_editor_reads_a_changed_entry_and_links_it_again(serve, visit, tiny):
+    decide(tiny.path, ["grippe"], "flu", "ann")
+    with open_journal(tiny.path, write=True) as journal:
+        journal.execute("UPDATE decisions SET content_hash = 'of an older text'")
+    page = signed_in(visit(serve(tiny), "/desk"), tiny)
+    page.get_by_role("tab", name="Decisions").click()
+    row = page.get_by_role("listitem")
+    row.get_by_text("Read the entry as it is now").click()
+    expect(row.get_by_text("A virus.")).to_be_visible()
+    press(row, "Link again: grippe")
+    expect(row).to_contain_text("first editor")
+    assert [decision.state for decision in list_decisions(tiny.path)] == ["ok"]
+    press(row, "Undo: grippe")
+    expect(row).to_contain_text("This earlier decision applies again")

@@ -13,9 +13,13 @@ from pathlib import Path
 
 import httpx
 
+from askwell.answering.tuning import OTHER_MODELS
 from askwell.library.store import open_store
-from askwell.review.feedback import read_records
+from askwell.review.log import read_records
 from askwell.web.ask_routes import REPLY_ID
+from askwell.web.server import _greeting
+from askwell.web.service import Service
+from askwell.web.settings import Settings
 
 
 @contextmanager
@@ -39,7 +43,7 @@ def test_a_reindex_shows_under_load_and_feedback_survives_a_kill(tiny, tmp_path)
     (tmp_path / "more.csv").write_text("id,question,answer\nmumps,What is mumps?,A swelling.\n")
     body, indexed = {"question": "What is it?", "threshold": 0}, threading.Event()
     with started("serve", "--library", tiny.path) as (process, client, said):
-        assert "only suggestions" in said
+        assert "only suggestions" in said and OTHER_MODELS in said
 
         def keep_asking():
             responses = [client.post("/api/ask", json=body)]
@@ -97,6 +101,11 @@ def test_the_demo_serves_its_desk_and_stops_quietly(clinic, tmp_path):
         assert "Larkfield" in client.get("/").text
         process.send_signal(signal.SIGINT)
         assert (process.wait(60), process.stderr.read()) == (0, "")
+
+
+def test_only_an_address_beyond_loopback_gets_a_warning(tiny):
+    said = [" ".join(_greeting(Service(tiny, Settings()), host, 8000)) for host in ("::1", "0.0.0.0")]
+    assert ["unencrypted" in lines for lines in said] == [False, True]
 
 
 def test_what_stops_a_start_is_explained(askwell, tiny, tmp_path, monkeypatch):

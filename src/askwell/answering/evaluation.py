@@ -1,6 +1,6 @@
 """Scoring a library's replies against graded judgements in BEIR's layout."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,6 +70,10 @@ def evaluate_library(
     return score_rankings(rankings, [grades[query] for query in queries], answered, notices)
 
 
+def lowest_correct_grade(grades: Iterable[Mapping[str, int]]) -> int:
+    return 2 if any(grade > 2 for by_id in grades for grade in by_id.values()) else 1
+
+
 def score_rankings(
     rankings: Sequence[Sequence[str]],
     grades: Sequence[Mapping[str, int]],
@@ -77,7 +81,7 @@ def score_rankings(
     notices: tuple[str, ...] = (),
 ) -> LibraryScores:
     best = [max([0, *by_id.values()]) for by_id in grades]
-    relevant_from = 2 if max(best) > 2 else 1
+    relevant_from = lowest_correct_grade(grades)
     lists = list(zip(rankings, grades, strict=True))
     first = np.array([max(by_id.get(ranked[0], 0), 0) if ranked else 0 for ranked, by_id in lists])
     correct = first >= relevant_from

@@ -14,9 +14,9 @@ from askwell.answering.judge import Judge
 from askwell.answering.links import Links
 from askwell.answering.replies import Reply, failed_reply
 from askwell.answering.scope import Scope
-from askwell.answering.tuning import Tuning, read_tuning
+from askwell.answering.tuning import OTHER_MODELS, Tuning, read_tuning
 from askwell.answering.understand import Abbreviations, Rewriter, file_abbreviations
-from askwell.answering.urgent import BUILT_IN_RULES, owner_rules_path, read_rules
+from askwell.answering.urgent import BUILT_IN_RULES, read_rules, rules_path
 from askwell.answering.urgent_examples import learn_examples, urgent_kinds
 from askwell.answering.weights import BUILT_IN_WEIGHTS, DEFAULT_THRESHOLD, Weights, judge_fingerprint
 from askwell.errors import AskwellError, InputError, LibraryError
@@ -31,8 +31,6 @@ from askwell.progress import Progress, silent
 from askwell.records import Entry
 from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
 from askwell.runtime.network import Precision
-
-_OTHER_MODELS = "Confidences were calibrated with the default models, and may be off with this library's."
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -103,7 +101,7 @@ class Library:
         check_message(message)
         rules, resembles = None, []
         try:
-            rules = read_rules(path if (path := owner_rules_path(self.path)).exists() else BUILT_IN_RULES)
+            rules = read_rules(rules_path(self.path))
             with open_store(self.path) as store:
                 settings = store.settings()
                 models = self._load_models(settings)
@@ -188,6 +186,10 @@ def library_models(library: Library) -> Models:
         return models
 
 
+def library_abbreviations(library: Library) -> Abbreviations:
+    return library._read_abbreviations()
+
+
 def threshold_in_force(asked: float | None, tuning: Tuning) -> float:
     return next(value for value in (asked, tuning.threshold, DEFAULT_THRESHOLD) if value is not None)
 
@@ -204,7 +206,7 @@ def check_message(message: str) -> None:
 
 def _model_notices(models: Models, tuning: Tuning) -> tuple[str, ...]:
     is_default = (models.choice.encoder, models.choice.judge) == (DEFAULT_ENCODER, DEFAULT_JUDGE)
-    return tuning.notices if is_default or tuning.threshold is not None else (*tuning.notices, _OTHER_MODELS)
+    return tuning.notices if is_default or tuning.threshold is not None else (*tuning.notices, OTHER_MODELS)
 
 
 def _listed(paths: Paths) -> list[str | Path]:

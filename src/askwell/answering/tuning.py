@@ -15,6 +15,9 @@ _STALE_THRESHOLD = (
     "The calibrated threshold belongs to other models or weights, and is ignored. "
     "Run `askwell calibrate` again."
 )
+OTHER_MODELS = "Confidences were calibrated with the default models, and may be off with this library's."
+OWNER_NOTICES = frozenset({_STALE_WEIGHTS, _STALE_THRESHOLD, OTHER_MODELS})
+"""The notices of a reply that only the owner can act on."""
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,11 @@ def owner_rules_path(library: Path) -> Path:
     return Path(f"{library}.urgent.toml")
 
 
+def rules_path(library: Path) -> Path:
+    """The rules in force: the library's own, if it has any."""
+    return path if (path := owner_rules_path(library)).exists() else BUILT_IN_RULES
+
+
 def read_rules(path: Path) -> UrgentRules:
     """The rules now in a file, so that an edit counts from the next message on."""
     return _compile(read_text(path), path)

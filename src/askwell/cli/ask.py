@@ -9,7 +9,7 @@ import typer
 
 from askwell.answering.library import Library, check_message
 from askwell.answering.replies import Reply, failed_reply
-from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
+from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, LibraryFile
 from askwell.cli.output import JsonFlag, notice, print_json
 from askwell.cli.replies import show_message, show_reply
 from askwell.errors import AskwellError, InputError
@@ -33,10 +33,7 @@ def command(
     column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The batch's column of messages.")
     ] = None,
-    abbreviations: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", envvar="ASKWELL_ABBREVIATIONS", help="A table of short and long forms."),
-    ] = None,
+    abbreviations: AbbreviationsFile = None,
     where: Annotated[
         list[str] | None,
         typer.Option(metavar="KEY=VALUE", help="Use only entries with this metadata or source. Repeatable."),

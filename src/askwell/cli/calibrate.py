@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from askwell.answering.library import Library
-from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
+from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, DryRun, JudgedSheet, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
-from askwell.cli.review_output import DryRun, JudgedSheet, number_table, share
+from askwell.cli.review_output import number_table, share
 from askwell.files import write_text
 from askwell.review.bounds import fewest_answers
 from askwell.review.calibration import Calibration, calibrate, forget_calibration
@@ -28,6 +28,7 @@ def command(
     ] = None,
     dry_run: DryRun = False,
     reset: Annotated[bool, typer.Option("--reset", help="Go back to the default threshold.")] = False,
+    abbreviations: AbbreviationsFile = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Set the threshold that is proven to reach a precision. The exit status is 1 if none is."""
@@ -40,7 +41,7 @@ def command(
         raise typer.BadParameter("The plot is an SVG file. End its name in .svg.", param_hint="--plot")
     with progress_bar() as progress:
         result = calibrate(
-            Library(library),
+            Library(library, abbreviations=abbreviations),
             judged,
             precision=precision,
             confidence=confidence,

@@ -11,7 +11,7 @@ from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
 from askwell.library.indexing import IndexReport
-from askwell.review.decisions import link_notices
+from askwell.review.decisions import link_notices, no_answer_notices
 from askwell.review.staging import index_tested
 from askwell.runtime.network import Precision
 
@@ -72,7 +72,8 @@ def command(
             return target.index(paths, columns=chosen, workers=workers, cluster=cluster, progress=progress)
 
         report = index_tested(library, test, build, progress) if test else build(library)
-    report = replace(report, notices=(*report.notices, *link_notices(library)))
+    marked = no_answer_notices(library) if report.added else []
+    report = replace(report, notices=(*report.notices, *link_notices(library), *marked))
     for message in report.notices:
         notice(message)
     if as_json:

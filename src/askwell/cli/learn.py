@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from askwell.answering.library import Library
-from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
+from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, DryRun, JudgedSheet, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, progress_bar
-from askwell.cli.review_output import DryRun, JudgedSheet, number_table, share
+from askwell.cli.review_output import number_table, share
 from askwell.review.learning import Learning, learn, roll_back
 
 
@@ -17,6 +17,7 @@ def command(
     library: LibraryFile = DEFAULT_LIBRARY,
     rollback: Annotated[bool, typer.Option("--rollback", help="Go back to the weights before.")] = False,
     dry_run: DryRun = False,
+    abbreviations: AbbreviationsFile = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Refit the judge's weights to your judgements, and adopt them if they do better on held-out ones."""
@@ -26,7 +27,9 @@ def command(
         _roll_back(library, as_json)
         return
     with progress_bar() as progress:
-        result = learn(Library(library), judged, store=not dry_run, progress=progress)
+        result = learn(
+            Library(library, abbreviations=abbreviations), judged, store=not dry_run, progress=progress
+        )
     for message in result.notices:
         notice(message)
     if as_json:

@@ -3,9 +3,10 @@
 import getpass
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperGroup
 
 from askwell.answering.library import Library
 from askwell.cli import review_output as show
@@ -14,12 +15,25 @@ from askwell.cli.output import JsonFlag, notice, out, print_json, printable, pro
 from askwell.errors import InputError
 from askwell.review import decisions, editors, privacy
 from askwell.review.export import export_judgements
-from askwell.review.feedback import read_records
+from askwell.review.log import read_records
 from askwell.review.queue import find_entries, read_queue, resolve_keys
 from askwell.review.trends import Span, read_trends
 
+
+class _OptionsFirst(TyperGroup):
+    """Takes `review --library FILE trends`, and `review --library FILE` for the queue."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and args[0].startswith("-") and args[0] != "--help":
+            place = next((place for place, word in enumerate(args) if word in self.commands), None)
+            args = ["queue", *args] if place is None else [args[place], *args[:place], *args[place + 1 :]]
+        return super().parse_args(ctx, args)
+
+
 command = typer.Typer(
-    help="See what went unanswered, and decide what should answer it.", no_args_is_help=True
+    cls=_OptionsFirst,
+    help="See what went unanswered, and decide what should answer it.",
+    no_args_is_help=True,
 )
 
 Result = TypeVar("Result")

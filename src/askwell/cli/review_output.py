@@ -1,10 +1,7 @@
-"""What the commands for editors share, and how they print."""
+"""How the commands for editors print."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated
 
-import typer
 from rich import box
 from rich.table import Column, Table
 from rich.text import Text
@@ -12,17 +9,9 @@ from rich.text import Text
 from askwell.cli.output import out, printable
 from askwell.review.decisions import STATE_NOTES, Decision
 from askwell.review.editors import Editor
-from askwell.review.feedback import Record
+from askwell.review.log import Record
 from askwell.review.queue import Queue, Suggestion
 from askwell.review.trends import Period, Trends
-
-JudgedSheet = Annotated[
-    Path | None,
-    typer.Argument(
-        help="A sheet with the columns 'question' and 'entry'.", show_default="the editors' decisions"
-    ),
-]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the result, but do not apply it.")]
 
 _LONGEST_LINE = 400
 
@@ -66,10 +55,12 @@ def show_queue(queue: Queue, offset: int) -> None:
 
 def show_entries(entries: Sequence[Suggestion], indent: str = "") -> None:
     for entry in entries:
+        rated = bool(entry.helpful or entry.unhelpful)
         _line(
             (f"{indent}{entry.confidence:.2f}  ", "dim"),
             (entry.id, "green"),
             (f"  {one_line(entry.title)}", ""),
+            (f"  (helped {entry.helpful:,}, did not help {entry.unhelpful:,})" * rated, "yellow"),
         )
 
 

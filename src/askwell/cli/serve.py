@@ -1,13 +1,12 @@
 """`askwell serve`."""
 
 import os
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from askwell.answering.library import Library
-from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
+from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, LibraryFile
 from askwell.cli.output import notice
 from askwell.web.settings import DEFAULT_HOST, DEFAULT_PORT, Mode, Settings
 
@@ -27,10 +26,7 @@ def command(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 for the whole network.")
     ] = DEFAULT_HOST,
-    abbreviations: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", envvar="ASKWELL_ABBREVIATIONS", help="A table of short and long forms."),
-    ] = None,
+    abbreviations: AbbreviationsFile = None,
     name: Annotated[str, _option(PAGE, "TEXT", "Your organisation's name.")] = Settings.name,
     contact: Annotated[str, _option(PAGE, "TEXT", "How to reach a person.", show_default=False)] = "",
     no_answer_text: Annotated[

@@ -8,7 +8,7 @@ import typer
 from rich.text import Text
 
 from askwell.answering.library import Library
-from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
+from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
 from askwell.cli.review_output import one_line
 from askwell.review.testing import Outcome, Trials, try_questions
@@ -21,14 +21,18 @@ _FAILURES: dict[Outcome, str] = {
 
 
 def command(
-    questions: Annotated[Path, typer.Argument(help="A sheet with the columns 'question' and 'entry'.")],
+    questions: Annotated[
+        Path, typer.Argument(help="A sheet with the columns 'question' and 'entry', or a BEIR folder.")
+    ],
     library: LibraryFile = DEFAULT_LIBRARY,
     threshold: Annotated[float | None, typer.Option(help="The confidence that an answer needs.")] = None,
+    abbreviations: AbbreviationsFile = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Check that questions get the entries that you expect, or no answer. Exits with 1 if any fails."""
+    source = Library(library, abbreviations=abbreviations)
     with progress_bar() as progress:
-        trials = try_questions(Library(library), questions, threshold=threshold, progress=progress)
+        trials = try_questions(source, questions, threshold=threshold, progress=progress)
     for message in trials.notices:
         notice(message)
     if as_json:

@@ -23,8 +23,8 @@ CREATE TABLE editors (name TEXT PRIMARY KEY COLLATE NOCASE, token_hash TEXT UNIQ
 CREATE TABLE replies (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time TEXT, status TEXT, shown TEXT);
 CREATE INDEX replies_by_time ON replies (time);
 CREATE TABLE questions (
-    row INTEGER PRIMARY KEY, reply_id TEXT UNIQUE, time TEXT, text TEXT,
-    status TEXT, entry_id TEXT, helpful INTEGER, comment TEXT
+    row INTEGER PRIMARY KEY, reply_id TEXT, time TEXT, text TEXT,
+    status TEXT, entry_id TEXT, helpful INTEGER, comment TEXT, UNIQUE (reply_id, entry_id)
 );
 CREATE INDEX questions_by_time ON questions (time);
 CREATE TABLE counts (day TEXT, name TEXT, count INTEGER, PRIMARY KEY (day, name)) WITHOUT ROWID;
@@ -64,13 +64,22 @@ def open_journal(library: Path, *, write: bool = False) -> Iterator[Journal]:
     """One transaction, on the disk when the block ends. A missing journal reads as empty."""
     path = journal_path(library)
     if write and not path.exists():
-        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        _create(path)
     try:
         with _turn, closing(_begin(path, write)) as journal:
             yield journal
             journal.execute("COMMIT")
     except sqlite3.DatabaseError as error:
         raise _explain(error, path) from error
+
+
+def _create(path: Path) -> None:
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    except OSError as error:
+        raise LibraryError(
+            f"{path} cannot be created: {error.strerror}. Check its folder's permissions and the free space."
+        ) from error
 
 
 def _begin(path: Path, write: bool) -> Journal:

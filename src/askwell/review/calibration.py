@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askwell.answering.library import Library
-from askwell.answering.tuning import read_tuning, weights_in_force
+from askwell.answering.tuning import weights_in_force
 from askwell.errors import InputError, LibraryError
 from askwell.library.journal import mark_retuned, open_journal, timestamp
 from askwell.library.store import require_library
@@ -13,7 +13,7 @@ from askwell.progress import Progress, silent
 from askwell.review import bounds
 from askwell.review.judged import judgements_from
 from askwell.review.learning import unseen_by
-from askwell.review.scoring import library_fingerprint, present_weights, score_questions
+from askwell.review.scoring import library_fingerprint, present_tuning, present_weights, score_questions
 
 _NOT_TYPICAL = (
     "Editors mostly see the questions that went badly. The bound holds for questions like those, "
@@ -61,7 +61,7 @@ class Calibration:
 
 def is_calibrated(library: Path) -> bool:
     """Whether a threshold is stored for the library's present models and weights."""
-    return read_tuning(library, library_fingerprint(library)).threshold is not None
+    return present_tuning(library).threshold is not None
 
 
 def calibrate(

@@ -8,7 +8,7 @@ from typing import Literal
 
 from askwell.answering.tuning import same_entry
 from askwell.errors import InputError
-from askwell.library.journal import mark_retuned, open_journal, text_hash, timestamp
+from askwell.library.journal import Journal, mark_retuned, open_journal, text_hash, timestamp
 from askwell.library.store import Store, open_store, require_library
 from askwell.records import Entry
 from askwell.review.editors import checked_name
@@ -25,6 +25,7 @@ STATE_NOTES: dict[State, str] = {
     "superseded": "A later decision on the same question applies.",
     "undone": "It was undone.",
 }
+_WHERE = "See Decisions on the desk, or `askwell review decisions`."
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Decision:
     state: State
     undone_by: str | None
     undone: str | None
+    entry_now: str | None
+    """The entry's title and text as they are now, if they have changed."""
 
     @property
     def applies(self) -> bool:
@@ -80,10 +83,11 @@ def decide(library: Path, questions: Sequence[str], entry_id: str | None, editor
 
 
 def undo(library: Path, ids: Sequence[int], editor: str) -> list[Decision]:
-    """Take decisions back, all or none. An earlier decision on the same question then applies again."""
+    """Take decisions back, all or none. Any earlier ones that so apply again are given after them."""
     editor = checked_name(editor)
     require_library(library)
     with open_journal(library, write=True) as journal:
+        standing = _standing(journal)
         open_to_undo = {id for (id,) in journal.execute("SELECT id FROM decisions WHERE undone IS NULL")}
         for id in ids:
             if id not in open_to_undo:
@@ -92,31 +96,20 @@ def undo(library: Path, ids: Sequence[int], editor: str) -> list[Decision]:
                 )
             sql = "UPDATE decisions SET undone_by = ?, undone = ? WHERE id = ?"
             journal.execute(sql, (editor, timestamp(), id))
+        revived = _standing(journal) - standing
         mark_retuned(journal)
-    return [decision for decision in list_decisions(library, history=True) if decision.id in ids]
+    history = list_decisions(library, history=True)
+    undone = [decision for decision in history if decision.id in ids]
+    return undone + [decision for decision in history if decision.id in revived]
 
 
 def list_decisions(library: Path, history: bool = False) -> list[Decision]:
     """The latest decision on each question, newest first; with `history`, also those undone or superseded."""
     with open_journal(library) as journal:
-        standing = {id for (id,) in journal.execute("SELECT id FROM standing_decisions")}
+        standing = _standing(journal)
         rows = journal.execute("SELECT * FROM decisions ORDER BY id DESC").fetchall()
     with open_store(library) as store:
-        return [
-            Decision(
-                id=row["id"],
-                question=row["question"],
-                entry_id=row["entry_id"],
-                title=row["title"],
-                editor=row["editor"],
-                time=row["time"],
-                state=_state(row, standing, store),
-                undone_by=row["undone_by"],
-                undone=row["undone"],
-            )
-            for row in rows
-            if history or row["id"] in standing
-        ]
+        return [_decision(row, standing, store) for row in rows if history or row["id"] in standing]
 
 
 def link_notices(library: Path) -> list[str]:
@@ -125,17 +118,43 @@ def link_notices(library: Path) -> list[str]:
     changed, off = states.count("changed"), states.count("gone") + states.count("replaced")
     parts = [f"{changed:,} whose entry's text changed"] if changed else []
     parts += [f"{off:,} switched off, as the entry is gone or replaced"] if off else []
-    return (
-        [f"Editors' links need a look: {'; '.join(parts)}. See `askwell review decisions`."] if parts else []
+    return [f"Editors' links need a look: {'; '.join(parts)}. {_WHERE}"] if parts else []
+
+
+def no_answer_notices(library: Path) -> list[str]:
+    """A line for whoever adds entries, which the questions marked as having no answer would never get."""
+    marked = sum(decision.entry_id is None for decision in list_decisions(library))
+    advice = f"Undo those that a new entry answers. {_WHERE}"
+    return [f"Questions that editors marked as having no answer: {marked:,}. {advice}"] if marked else []
+
+
+def _standing(journal: Journal) -> set[int]:
+    return {id for (id,) in journal.execute("SELECT id FROM standing_decisions")}
+
+
+def _decision(row: sqlite3.Row, standing: set[int], store: Store) -> Decision:
+    entry = None if row["entry_id"] is None else entry_with_id(store, row["entry_id"])
+    state = _state(row, standing, entry)
+    return Decision(
+        id=row["id"],
+        question=row["question"],
+        entry_id=row["entry_id"],
+        title=row["title"],
+        editor=row["editor"],
+        time=row["time"],
+        state=state,
+        undone_by=row["undone_by"],
+        undone=row["undone"],
+        entry_now=f"{entry.title}\n{entry.text}" if entry and state in ("changed", "replaced") else None,
     )
 
 
-def _state(row: sqlite3.Row, standing: set[int], store: Store) -> State:
+def _state(row: sqlite3.Row, standing: set[int], entry: Entry | None) -> State:
     if row["id"] not in standing:
         return "undone" if row["undone"] else "superseded"
     if row["entry_id"] is None:
         return "ok"
-    if (entry := entry_with_id(store, row["entry_id"])) is None:
+    if entry is None:
         return "gone"
     if not same_entry(row["title"], row["content_hash"], entry):
         return "replaced"

@@ -10,7 +10,7 @@ from askwell.answering.replies import Reply
 from askwell.errors import AskwellError, InputError
 from askwell.library.journal import Journal, open_journal, text_hash, timestamp
 from askwell.library.store import open_store
-from askwell.review.privacy import expire, privacy_in, purge
+from askwell.review.privacy import expire, privacy_in
 
 LONGEST_QUESTION, LONGEST_COMMENT = 20_000, 2_000
 MOST_REPLIES = 300_000
@@ -29,28 +29,6 @@ class Receipt:
     helpful: bool
     question_stored: bool
     kept_days: int
-
-
-@dataclass(frozen=True)
-class Shown:
-    id: str
-    content_hash: str
-    """The first 32 hexadecimal digits of the SHA-256 of the entry's text."""
-
-
-@dataclass(frozen=True)
-class Record:
-    """A reply, its feedback, or both."""
-
-    time: str
-    reply_id: str | None
-    status: str | None
-    shown: tuple[Shown, ...]
-    question: str | None
-    helpful: bool | None
-    entry_id: str | None
-    """The entry that the feedback is about."""
-    comment: str | None
 
 
 def record_reply(library: Path, reply: Reply, *, keep_question: bool = True) -> str:
@@ -87,7 +65,10 @@ def take_feedback(
     entry_id: str | None = None,
     comment: str | None = None,
 ) -> Receipt:
-    """Store a rating of a recorded reply, or of the answer to a question. A reply's last rating counts."""
+    """Store a rating of a recorded reply, or of the answer to a question.
+
+    Each entry that a reply showed has one rating: the last.
+    """
     question = _bounded("question", question, LONGEST_QUESTION)
     comment = _bounded("comment", comment, LONGEST_COMMENT)
     if reply_id is None:
@@ -106,45 +87,19 @@ def take_feedback(
         status = None
         if reply_id is not None:
             status, entry_id = _rated(journal, storable(reply_id), entry_id)
-        if earlier := journal.execute("SELECT * FROM questions WHERE reply_id = ?", (reply_id,)).fetchone():
-            question, comment = earlier["text"] or question, comment or earlier["comment"]
-            if earlier["helpful"] is not None:
+        for earlier in journal.execute("SELECT * FROM questions WHERE reply_id = ?", (reply_id,)).fetchall():
+            question = earlier["text"] or question
+            if earlier["helpful"] is not None and earlier["entry_id"] == entry_id:
+                comment = comment or earlier["comment"]
                 _count(journal, earlier["time"], _vote(earlier["helpful"]), -1)
+        replaced = "DELETE FROM questions WHERE reply_id = ? AND (helpful IS NULL OR entry_id IS ?)"
+        journal.execute(replaced, (reply_id, entry_id))
         journal.execute(
-            "INSERT OR REPLACE INTO questions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO questions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             (reply_id, now, question, status, entry_id, helpful, comment),
         )
         _count(journal, now, _vote(helpful), 1)
         return Receipt(reply_id, helpful, question is not None, privacy_in(journal).retention_days)
-
-
-def read_records(library: Path, limit: int, *, rated: bool = False) -> list[Record]:
-    """The latest replies and feedback, newest first; or only those with feedback."""
-    purge(library)  # what is past its time must not be shown
-    sql = """
-        SELECT * FROM (
-            SELECT r.time, r.id, r.status, shown, text, helpful, entry_id, comment
-            FROM replies r LEFT JOIN questions ON reply_id = r.id
-            UNION ALL
-            SELECT time, reply_id, status, '[]', text, helpful, entry_id, comment
-            FROM questions WHERE NOT EXISTS (SELECT 1 FROM replies WHERE id = reply_id)
-        ) WHERE helpful IS NOT NULL OR NOT ? ORDER BY time DESC LIMIT ?
-    """
-    with open_journal(library) as journal:
-        rows = journal.execute(sql, (rated, limit)).fetchall()
-    return [
-        Record(
-            time=row["time"],
-            reply_id=row["id"],
-            status=row["status"],
-            shown=tuple(Shown(*item) for item in json.loads(row["shown"])),
-            question=row["text"],
-            helpful=None if row["helpful"] is None else bool(row["helpful"]),
-            entry_id=row["entry_id"],
-            comment=row["comment"],
-        )
-        for row in rows
-    ]
 
 
 def storable(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Questions with their right entries: from a sheet, or from the editors' decisions."""
+"""Questions with their right entries: from a sheet, a BEIR folder or the editors' decisions."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from askwell.answering.evaluation import lowest_correct_grade
 from askwell.errors import InputError
+from askwell.formats.beir import read_judgements
 from askwell.formats.limits import MAX_MESSAGE_CHARACTERS
 from askwell.formats.tables import Row, Table, read_table
 from askwell.formats.values import label_key, parse_yes_or_no
@@ -32,7 +34,12 @@ class Judgement:
     """The entries that the sheet expects, but the library lacks."""
 
 
-def read_judged_table(sheet: Path) -> tuple[Table, str, str]:
+def check_judged(sheet: Path) -> None:
+    """Raise whatever can be found wrong without a library."""
+    (read_judgements if sheet.is_dir() else _read_sheet)(sheet)
+
+
+def _read_sheet(sheet: Path) -> tuple[Table, str, str]:
     """The table, with its columns of questions and of entries."""
     table = read_table(sheet, expect=[*_QUESTION, *_ENTRY])
     if not table.rows:
@@ -42,7 +49,9 @@ def read_judged_table(sheet: Path) -> tuple[Table, str, str]:
 
 def read_judged(sheet: Path, library: Path, notify: Notify) -> list[Judgement]:
     """One judgement a question. Rows of one question add up, and a row labelled 0 names a wrong entry."""
-    table, question, entry = read_judged_table(sheet)
+    if sheet.is_dir():
+        return _graded_judgements(sheet, library, notify)
+    table, question, entry = _read_sheet(sheet)
     for skipped in table.skipped:
         notify(f"Left out {skipped.where}: {skipped.reason}.")
     label, ids = table.find(["label"]), _ids_by_name(library)
@@ -85,6 +94,29 @@ def judgements_from(sheet: Path | None, library: Path, notify: Notify) -> list[J
             f"{lacking[0].where}: {library} has no entry '{lacking[0].unknown[0][:80]}'{more}. "
             "Give an entry's id or title, or 'none'. `askwell review find WORDS` shows ids."
         )
+    return judged
+
+
+def _graded_judgements(folder: Path, library: Path, notify: Notify) -> list[Judgement]:
+    """A BEIR folder's, read as `askwell evaluate` reads them: an entry that nobody graded is wrong."""
+    queries, grades = read_judgements(folder)
+    lowest = lowest_correct_grade(grades.values())
+    with open_store(library) as store:
+        ids = {entry.id for entry in store.stored()}
+    judged = []
+    for query, question in queries.items():
+        if not question.strip():
+            notify(f"Left out query {query}: it is empty.")
+            continue
+        correct = [id for id, grade in grades[query].items() if grade >= lowest]
+        right, unknown = (
+            tuple(id for id in correct if id in ids),
+            tuple(id for id in correct if id not in ids),
+        )
+        judged.append(Judgement(question, right, f"{folder}, query {query}", unknown))
+    if not judged:
+        raise InputError(f"{folder} holds no questions. Fill in the texts in queries.jsonl.")
+    notify(f"Grades from {lowest} count as right.")
     return judged
 
 

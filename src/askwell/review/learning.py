@@ -26,6 +26,8 @@ FEWEST_QUESTIONS = 30
 _FOLDS = 5
 # One-sided. At 97.5%, a few hundred questions would seldom show even a large gain.
 _SURE_OF_GAIN = 0.9
+# Adoption costs the library its threshold, so a gain that is sure but tiny is not worth it.
+_LEAST_GAIN = 0.002
 _RESERVE_ONE_IN = 3
 # Enough digits to tell a few thousand questions apart, and too few to single out anyone's text.
 _MARK_DIGITS = 6
@@ -172,7 +174,7 @@ def _objection(before: Quality, after: Quality, gain: Interval) -> str | None:
     if (after.first_right or 0) < (before.first_right or 0):
         return "The new weights put the right entry first less often on held-out questions."
     standard_error = (gain.high - gain.low) / (2 * NormalDist().inv_cdf(0.975))
-    if before.error - after.error <= NormalDist().inv_cdf(_SURE_OF_GAIN) * standard_error:
+    if before.error - after.error <= max(_LEAST_GAIN, NormalDist().inv_cdf(_SURE_OF_GAIN) * standard_error):
         return "The new weights are not clearly better on held-out questions."
     return None
 

@@ -2,9 +2,9 @@
 
 import re
 import sqlite3
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from askwell.answering.library import Library, untuned_reply
@@ -13,7 +13,7 @@ from askwell.errors import InputError
 from askwell.library.journal import open_journal, text_hash
 from askwell.library.store import open_store
 from askwell.progress import Progress, silent
-from askwell.review.decisions import entry_with_id, link_notices, list_decisions, wording_of
+from askwell.review.decisions import Decision, entry_with_id, link_notices, list_decisions, wording_of
 from askwell.review.feedback import recording_is_full
 from askwell.review.grouping import group_by_meaning
 from askwell.review.privacy import purge
@@ -41,6 +41,9 @@ class Suggestion:
     title: str
     text: str
     confidence: float
+    helpful: int = 0
+    """How many who asked the group's questions said that this entry helped."""
+    unhelpful: int = 0
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ def read_queue(library: Library, limit: int = 20, offset: int = 0, progress: Pro
         raise InputError("Ask for 1 group or more, from an offset of 0 or more.")
     purge(library.path)
     # The sort is stable, so among equally frequent wordings the latest comes first.
-    waiting = sorted(_waiting(library.path), key=len, reverse=True)
+    waiting = sorted(_waiting(library.path), key=_askers, reverse=True)
     notices = link_notices(library.path)
     if len(waiting) > MOST_WORDINGS:
         notices.append(f"Only the {MOST_WORDINGS:,} most frequent of {len(waiting):,} wordings are shown.")
@@ -80,12 +83,12 @@ def read_queue(library: Library, limit: int = 20, offset: int = 0, progress: Pro
         notices += [_FULL] if recording_is_full(journal) else []
     questions = [rows[-1]["text"] for rows in waiting]
     places = group_by_meaning(questions, question_vectors(library, questions, progress))
-    groups = sorted(([waiting[p] for p in group] for group in places), key=lambda g: -sum(map(len, g)))
+    groups = sorted(([waiting[p] for p in group] for group in places), key=lambda g: -sum(map(_askers, g)))
     page = groups[offset : offset + limit]
     leaders = [group[0][-1]["text"] for group in page]
     scores = score_questions(library, leaders, present_weights(library.path), progress)
     shown = (
-        _group(group, _suggestions(library.path, scored.candidates[:_CANDIDATES]))
+        _group(group, _suggestions(library.path, scored.candidates))
         for group, scored in zip(page, scores, strict=True)
     )
     return Queue(tuple(shown), len(groups), tuple(notices))
@@ -111,22 +114,34 @@ def resolve_keys(library: Path, questions: Sequence[str]) -> list[str]:
 
 
 def _waiting(library: Path) -> list[Rows]:
-    """The rows of each wording that needs an editor, newest first. A complaint reopens a link."""
+    """The rows of each wording that needs an editor, newest first."""
     decided = {wording_of(d.question): d for d in list_decisions(library) if d.applies}
+    with open_store(library) as store:
+        indexed = store.settings()["updated"]
+
+    def reopens(row: sqlite3.Row, decision: Decision) -> bool:
+        """A complaint reopens a link; and "no answer" too, if the missing entry may have come since."""
+        complaint = row["helpful"] == 0 and row["time"] > decision.time
+        return bool(complaint and (decision.entry_id or decision.time < indexed < row["time"]))
+
     with open_journal(library) as journal:
         rows = journal.execute(
-            "SELECT * FROM questions WHERE text IS NOT NULL AND (status != 'answered' OR NOT helpful) "
+            "SELECT * FROM questions WHERE text IS NOT NULL AND (status != 'answered' OR NOT helpful "
+            "OR reply_id IN (SELECT reply_id FROM questions WHERE NOT helpful)) "
             "ORDER BY time DESC, row DESC"
         ).fetchall()
     waiting = defaultdict(list)
     for row in rows:
         wording = wording_of(row["text"])
         decision = decided.get(wording)
-        if wording and (
-            not decision or (decision.entry_id and row["helpful"] == 0 and row["time"] > decision.time)
-        ):
+        if wording and (not decision or reopens(row, decision)):
             waiting[wording].append(row)
     return list(waiting.values())
+
+
+def _askers(rows: Iterable[sqlite3.Row]) -> int:
+    """One asker may have rated several entries of a reply."""
+    return len({row["reply_id"] or row["row"] for row in rows})
 
 
 def _key(question: str) -> str:
@@ -144,13 +159,17 @@ def _suggestions(library: Path, candidates: Sequence[Weighed]) -> list[Suggestio
 
 def _group(wordings: Sequence[Rows], candidates: Sequence[Suggestion]) -> Group:
     rows = sorted((row for own in wordings for row in own), key=lambda row: row["time"], reverse=True)
+    votes = Counter((row["entry_id"], row["helpful"]) for row in rows)
+    rated = [replace(c, helpful=votes[c.id, 1], unhelpful=votes[c.id, 0]) for c in candidates]
     return Group(
         question=wordings[0][-1]["text"],
-        count=len(rows),
-        unanswered=sum(row["status"] in ("suggestions", "no_answer") for row in rows),
-        unhelpful=sum(row["helpful"] == 0 for row in rows),
+        count=_askers(rows),
+        unanswered=_askers(row for row in rows if row["status"] in ("suggestions", "no_answer")),
+        unhelpful=_askers(row for row in rows if row["helpful"] == 0),
         last_asked=rows[0]["time"],
-        wordings=tuple(Wording(_key(own[-1]["text"]), own[-1]["text"], len(own)) for own in wordings),
+        wordings=tuple(Wording(_key(own[-1]["text"]), own[-1]["text"], _askers(own)) for own in wordings),
         comments=tuple(dict.fromkeys(row["comment"] for row in rows if row["comment"]))[:_COMMENTS],
-        candidates=tuple(candidates),
+        candidates=tuple(
+            c for place, c in enumerate(rated) if place < _CANDIDATES or c.helpful or c.unhelpful
+        ),
     )

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell import __version__
-from askwell.answering.library import Library, library_models, untuned_reply
+from askwell.answering.library import Library, library_abbreviations, library_models, untuned_reply
 from askwell.answering.replies import Weighed
-from askwell.answering.tuning import read_tuning
+from askwell.answering.tuning import Tuning, read_tuning
 from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights, judge_fingerprint
 from askwell.errors import LibraryError
 from askwell.library.journal import open_journal, text_hash, timestamp
@@ -36,8 +36,12 @@ def library_fingerprint(library: Path) -> str:
         return judge_fingerprint(store.settings())
 
 
+def present_tuning(library: Path) -> Tuning:
+    return read_tuning(library, library_fingerprint(library))
+
+
 def present_weights(library: Path) -> Weights:
-    return read_tuning(library, library_fingerprint(library)).weights or BUILT_IN_WEIGHTS
+    return present_tuning(library).weights or BUILT_IN_WEIGHTS
 
 
 def score_questions(
@@ -52,7 +56,8 @@ def score_questions(
     def stamp() -> str:
         with open_store(library.path) as store:
             settings = store.settings()
-        return json.dumps([settings["revision"], judge_fingerprint(settings), weights.to_json()])
+        judge = [judge_fingerprint(settings), weights.to_json(), library_abbreviations(library)]
+        return json.dumps([settings["revision"], *judge])
 
     saved = _cached(library.path, "Asking", stamp, questions, score, progress)
     found = (json.loads(zlib.decompress(value)) for value in saved)

@@ -15,7 +15,7 @@ from askwell.library.journal import journal_path
 from askwell.library.store import Store, open_store
 from askwell.library.unfinished import unfinished_work
 from askwell.progress import Progress, silent
-from askwell.review.judged import read_judged_table
+from askwell.review.judged import check_judged
 from askwell.review.testing import Trial, try_questions
 
 _FAILURES_NAMED = 10
@@ -26,7 +26,7 @@ def index_tested(
     library: Path, questions: Path, build: Callable[[Path], IndexReport], progress: Progress = silent
 ) -> IndexReport:
     """Run `build` on a staged copy, and publish that unless a question which passed before now fails."""
-    read_judged_table(questions)  # a bad sheet should not show only after the long work
+    check_judged(questions)  # a bad sheet should not show only after the long work
     with unfinished_work(library), _stage(library) as staged:
         revision, entries = None, 0
         if library.exists():

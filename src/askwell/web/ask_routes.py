@@ -10,10 +10,11 @@ from pydantic import Field
 from askwell.answering.claims.drafts import DraftClaim, split_draft
 from askwell.answering.claims.verdicts import Verdict
 from askwell.answering.replies import Reply
-from askwell.answering.urgent import BUILT_IN_RULES, owner_rules_path, read_rules
+from askwell.answering.urgent import read_rules, rules_path
 from askwell.errors import AskwellError
 from askwell.review.feedback import LONGEST_COMMENT, Receipt, record_reply, take_feedback
 from askwell.web.bodies import Body, Question, Text
+from askwell.web.notices import for_asker
 from askwell.web.refusals import UNAVAILABLE, Refusal, log
 from askwell.web.service import Service
 from askwell.web.settings import FEEDBACK_PER_MINUTE, MOST_ANSWERS, MOST_SENTENCES
@@ -29,6 +30,7 @@ class AskBody(Body):
     where: dict[Text, Text] | None = Field(None, description="Only entries with this metadata.")
     explain: bool = Field(False, description="Add how the question was understood and judged.")
     private: bool = Field(False, description="Do not store the question, even while recording is on.")
+    for_asker: bool = Field(False, description="Word the notices for the public, and leave out the owner's.")
 
 
 class CheckBody(Body):
@@ -40,7 +42,7 @@ class DraftBody(Body):
 
 
 class FeedbackBody(Body):
-    reply_id: Text = Field(description=f"The {REPLY_ID} header of the reply.")
+    reply_id: Text | None = Field(None, description=f"The reply's {REPLY_ID} header. Or give `question`.")
     helpful: bool
     question: Question | None = Field(None, description="Stored for the editors, if it is given.")
     entry_id: Text | None = Field(None, description="The answer that was rated.")
@@ -60,6 +62,8 @@ def ask_routes(service: Service) -> APIRouter:
             skip=service.withheld,
             explain=body.explain,
         )
+        if body.for_asker:
+            reply = for_asker(reply)
         if reply.error:
             log.error("A search failed. For the reason, run: askwell ask test --library %s", library.path)
             return replace(reply, error=UNAVAILABLE)
@@ -82,8 +86,8 @@ def ask_routes(service: Service) -> APIRouter:
             return await service.work(request, lambda: answer(body, response))
         except Refusal as refusal:
             # Someone in danger must not just be told to wait. The rules need no model.
-            rules = path if (path := owner_rules_path(library.path)).exists() else BUILT_IN_RULES
-            refusal.problem.urgent = "\n\n".join(read_rules(rules).notices(body.question)) or None
+            rules = read_rules(rules_path(library.path))
+            refusal.problem.urgent = "\n\n".join(rules.notices(body.question)) or None
             raise
 
     @router.post("/check")

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from askwell.answering.library import Library
-from askwell.review.calibration import is_calibrated
 from askwell.review.decisions import STATE_NOTES, Decision, decide, list_decisions, undo
 from askwell.review.editors import editor_for
 from askwell.review.export import export_judgements
 from askwell.review.privacy import Privacy, read_privacy
 from askwell.review.queue import MOST_WORDINGS, Queue, Suggestion, find_entries, read_queue
+from askwell.review.scoring import present_tuning
 from askwell.review.trends import Trends, read_trends
 from askwell.web.bodies import Body, Question, Text
 from askwell.web.guard import Bearer
@@ -26,6 +26,7 @@ _MEDIA_TYPES = {"csv": "text/csv", "tsv": "text/tab-separated-values", "jsonl": 
 class Session(BaseModel):
     editor: str
     calibrated: bool
+    notices: tuple[str, ...] = Field(description="What the owner should see to.")
     privacy: Privacy
     state_notes: dict[str, str] = Field(description="What each state of a decision means.")
 
@@ -59,9 +60,13 @@ def desk_routes(library: Library) -> APIRouter:
     @router.get("/session")
     def session(editor: Editor) -> Session:
         """Whose token this is, and how the library is set up."""
-        notes = {str(state): note for state, note in STATE_NOTES.items()}
+        tuning = present_tuning(path)
         return Session(
-            editor=editor, calibrated=is_calibrated(path), privacy=read_privacy(path), state_notes=notes
+            editor=editor,
+            calibrated=tuning.threshold is not None,
+            notices=tuning.notices,
+            privacy=read_privacy(path),
+            state_notes={str(state): note for state, note in STATE_NOTES.items()},
         )
 
     @router.get("/queue")
@@ -88,7 +93,7 @@ def desk_routes(library: Library) -> APIRouter:
 
     @router.post("/undo")
     def undo_decisions(body: UndoBody, editor: Editor) -> list[Decision]:
-        """Take decisions back."""
+        """Take decisions back. Any earlier ones that so apply again are given after them."""
         return undo(path, body.ids, editor)
 
     @router.get("/trends")

@@ -1,18 +1,14 @@
 """Re-ranking and embedding, in the shapes that Cohere's and OpenAI's clients speak."""
 
 import base64
-import threading
 import uuid
-from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from askwell.embeddings.specs import load_embedding, require_any_text
-from askwell.errors import InputError
 from askwell.notices import ignore_notice
 from askwell.pairs.loading import load_pair_model
 from askwell.pairs.models import positive
@@ -20,8 +16,8 @@ from askwell.web.bodies import Body, Question, Text
 from askwell.web.refusals import Refusal
 from askwell.web.service import Service
 from askwell.web.settings import MOST_TEXTS
+from askwell.web.shelf import Shelf, name_and_source
 
-Model = TypeVar("Model")
 Texts = Annotated[list[Text], Field(max_length=MOST_TEXTS)]
 
 
@@ -86,43 +82,10 @@ class Vectors(BaseModel):
     warnings: list[str]
 
 
-class Shelf(Generic[Model]):
-    """The models that the owner named at the start. A request picks among them, and can load no other."""
-
-    def __init__(self, choices: Sequence[str], default: str, load: Callable[[str], Model]) -> None:
-        self.sources = dict(map(_named, choices or [default]))
-        if len(self.sources) < len(choices):
-            raise InputError(f"Two of {', '.join(choices)} have the same name. Name them, as in NAME=FOLDER.")
-        self._load, self._loading = load, threading.Lock()
-        # A mistake in a choice shows at the start. The default takes no memory until it is used.
-        self._models = {name: load(source) for name, source in self.sources.items() if choices}
-
-    def pick(self, asked: str | None) -> tuple[str, Model, list[str]]:
-        """The model's name, the model, and a warning if it is not the one that was asked for."""
-        name = asked if asked and asked in self.sources else next(iter(self.sources))
-        other = bool(asked) and asked != name
-        # Clients insist on some name. Where there is one model, no name can mean another.
-        if other and len(self.sources) > 1:
-            message = f"model: No model has that name. Choose from: {', '.join(self.sources)}."
-            raise Refusal(404, "model_not_found", message, param="model")
-        with self._loading:
-            if name not in self._models:
-                self._models[name] = self._load(self.sources[name])
-        return name, self._models[name], [f"The only model here is {name}, so it was used."] * other
-
-
-def _named(choice: str) -> tuple[str, str]:
-    name, equals, source = choice.partition("=")
-    if equals and "@" not in name and not Path(choice).exists():
-        return name, source
-    # Where a folder lies is no business of a client's.
-    return Path(choice).resolve().name if Path(choice).exists() else choice, choice
-
-
 def model_routes(service: Service, encoder: str, judge: str) -> APIRouter:
     router = APIRouter(tags=["Models"])
     for choice in service.settings.embedding_models:
-        require_any_text(_named(choice)[1], "a service")
+        require_any_text(name_and_source(choice)[1], "a service")
     rerankers = Shelf(service.settings.rerank_models, judge, load_pair_model)
     # No cache: it would keep a trace of clients' texts on the disk.
     load = partial(load_embedding, cache=False, notify=ignore_notice)

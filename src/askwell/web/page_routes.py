@@ -1,14 +1,16 @@
 """The two pages, with the owner's words filled in."""
 
 import html
+from contextlib import suppress
 from pathlib import Path
 from string import Template
 
 from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 
+from askwell.errors import AskwellError
 from askwell.review.calibration import is_calibrated
-from askwell.review.privacy import read_privacy
+from askwell.review.privacy import DEFAULT_RETENTION_DAYS, Privacy, read_privacy
 from askwell.web.service import Service
 
 _TEMPLATES = Path(__file__).with_name("pages")
@@ -26,7 +28,11 @@ def page_routes(service: Service) -> APIRouter:
 
     @router.api_route("/", methods=["GET", "HEAD"])
     def asking_page() -> HTMLResponse:
-        privacy = read_privacy(service.library.path)
+        privacy, mode = Privacy(False, DEFAULT_RETENTION_DAYS), "suggestions"
+        # Even without its files the page gives the contact and the urgent-help notice. Asking logs the fault.
+        with suppress(AskwellError):
+            privacy = read_privacy(service.library.path)
+            mode = page_mode(service)
         days = f"{privacy.retention_days} day{'s' * (privacy.retention_days != 1)}"
         kept = f"for {days}, or longer if an editor uses it to improve our answers"
         promise = (
@@ -39,7 +45,7 @@ def page_routes(service: Service) -> APIRouter:
             name=settings.name,
             contact=settings.contact,
             no_answer_text=settings.no_answer_text,
-            mode=page_mode(service),
+            mode=mode,
             recording="on" if privacy.recording else "off",
             privacy=promise,
             kept=kept,
@@ -48,6 +54,10 @@ def page_routes(service: Service) -> APIRouter:
     @router.get("/desk")
     def desk() -> HTMLResponse:
         return _page("desk.html", name=settings.name)
+
+    @router.get("/desk/")
+    def desk_with_slash() -> RedirectResponse:
+        return RedirectResponse("../desk")  # FastAPI's own redirect would drop a proxy's prefix
 
     return router
 

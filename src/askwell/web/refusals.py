@@ -76,6 +76,8 @@ def _invalid(problem: Mapping[str, Any]) -> Refusal:
     if problem["type"] == "json_invalid":
         cause = f"{problem['ctx']['error']} (character {place[0]})"
         return Refusal(400, "invalid_json", f"The body is not valid JSON: {cause}.")
+    if not place and problem["type"] == "string_unicode":
+        return Refusal(422, "invalid_request", "A field's name is not valid Unicode.")
     if not place:
         return Refusal(422, "invalid_request", "The body must be a JSON object. See /openapi.json.")
     param = ".".join(map(str, place)).encode(errors="replace").decode()[:80]

@@ -1,5 +1,6 @@
 """Running the service on a port."""
 
+import ipaddress
 import os
 import socket
 from contextlib import suppress
@@ -7,6 +8,7 @@ from contextlib import suppress
 import uvicorn
 
 from askwell.answering.library import Library
+from askwell.answering.tuning import OWNER_NOTICES
 from askwell.errors import InputError
 from askwell.notices import Notify
 from askwell.review.editors import list_editors
@@ -23,7 +25,9 @@ def serve(library: Library, settings: Settings, host: str, port: int, notify: No
     service = Service(library, settings)
     server = make_server(service)
     # Loads the models, and shows what is wrong with the library before anyone depends on it.
-    library.ask("Is the service ready?")
+    for notice in library.ask("Is the service ready?").notices:
+        if notice in OWNER_NOTICES:
+            notify(notice)
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         for line in _greeting(service, *listener.getsockname()[:2]):
             notify(line)
@@ -68,6 +72,8 @@ def _greeting(service: Service, host: str, port: int) -> list[str]:
         f"Editor's desk:  {address}/desk",
         f"API:            {address}/openapi.json",
     ]
+    if not ipaddress.ip_address(host).is_loopback:
+        lines.append("Questions and tokens cross the network unencrypted. Put a proxy with TLS in front.")
     if service.settings.mode == "auto" and page_mode(service) == "suggestions":
         lines.append(
             "The page gives only suggestions until you run `askwell calibrate`, or set --mode answers."

@@ -1,7 +1,7 @@
 // Calls that carry the editor's token. It is kept only while the tab is open, and is never in an address.
 
 import { call } from "./api.js";
-import { h, once, problem } from "./dom.js";
+import { h, once, problem, withIcon } from "./dom.js";
 
 export const TOKEN = "askwell-token";
 
@@ -11,6 +11,11 @@ export const deskCall = async (path, body) => (await deskResponse(path, body)).j
 export function signOut() {
   sessionStorage.removeItem(TOKEN);
   location.reload();
+}
+
+/** A notice of the service, with its commands set as code. */
+export function remark(notice) {
+  return withIcon("p.note.caution", "alert", notice.split("`").map((piece, place) => (place % 2 ? h("code", piece) : piece)));
 }
 
 /** A button that runs `work`, and shows a failure below its own row. `about` tells it from its namesakes. */

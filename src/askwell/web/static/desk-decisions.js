@@ -28,13 +28,14 @@ export async function renderDecisions(stateNotes) {
   return [h("div.row.spread", summary, action("Export as training pairs", download)), filter, list];
 }
 
-function row(decision, stateNotes) {
-  const item = h("li.stack.tight");
+function row(decision, stateNotes, item = h("li.stack.tight")) {
+  const replace = (other, note) => showIn(item, note, [...row(other, stateNotes, item).children]);
   const undo = action(
     "Undo",
     async () => {
-      await deskCall("undo", { ids: [decision.id] });
-      showIn(item, h("p.quiet", `Undone: ${decision.question}`));
+      const [, earlier] = await deskCall("undo", { ids: [decision.id] });
+      if (earlier) replace(earlier, h("p.quiet", "Undone. This earlier decision applies again:"));
+      else showIn(item, h("p.quiet", `Undone: ${decision.question}`));
     },
     decision.question,
   );
@@ -47,7 +48,14 @@ function row(decision, stateNotes) {
     item,
     h("div.line", h("div", h("p", decision.question), outcome, signature), undo),
     decision.state !== "ok" && withIcon("p.note.caution", "alert", stateNotes[decision.state]),
+    decision.entry_now && secondLook(decision, replace),
   );
+}
+
+function secondLook({ question, entry_id, entry_now }, linked) {
+  const text = h("details.candidate", h("summary", "Read the entry as it is now"), h("p.small.quiet", { tabindex: 0 }, entry_now));
+  const link = async () => linked((await deskCall("decisions", { questions: [question], entry_id }))[0]);
+  return h("div.line", text, action("Link again", link, question));
 }
 
 async function download() {

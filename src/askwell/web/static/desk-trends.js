@@ -59,13 +59,13 @@ function rate(tone, title, overall, basis, periods, shareOf) {
 
 function table(periods) {
   const columns = {
+    "Answer rate": (p) => percent(p.answer_rate),
+    Helpfulness: (p) => percent(p.helpfulness),
     Asked: (p) => p.asked,
     Answered: (p) => p.answered,
     Suggestions: (p) => p.suggestions,
     "No answer": (p) => p.no_answer,
-    "Answer rate": (p) => percent(p.answer_rate),
     Ratings: (p) => p.helpful + p.unhelpful,
-    Helpfulness: (p) => percent(p.helpfulness),
   };
   const head = h("tr", ["From", ...Object.keys(columns)].map((name) => h("th", { scope: "col" }, name)));
   const row = (period) =>

@@ -1,6 +1,6 @@
 // The editor's desk: signing in, and loading each tab when it is opened.
 
-import { deskCall, signOut, TOKEN } from "./desk-calls.js";
+import { deskCall, remark, signOut, TOKEN } from "./desk-calls.js";
 import { renderDecisions } from "./desk-decisions.js";
 import { renderQueue } from "./desk-queue.js";
 import { renderTrends } from "./desk-trends.js";
@@ -19,6 +19,7 @@ async function enter() {
   const saved = recording ? "Every question is saved" : "Questions are saved only with feedback,";
   const calibrated = session.calibrated ? "is calibrated" : "is not calibrated yet";
   byId("set-up").textContent = `${saved} for ${counted(retention_days, "day")}. The library ${calibrated}.`;
+  fill(byId("notices"), session.notices.map(remark));
   byId("editor").textContent = session.editor;
   byId("sign-in").hidden = true;
   byId("desk").hidden = byId("account").hidden = false;

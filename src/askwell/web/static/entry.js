@@ -35,7 +35,9 @@ function lines(parts) {
     paragraph.classList.toggle("item", /^\s*[-•*] /.test(paragraph.textContent));
     paragraph.classList.toggle("apart", place > 0 && blank(paragraphs[place - 1]));
   });
-  return h("blockquote.quote", paragraphs.filter((paragraph) => !blank(paragraph)));
+  // Where all of it matches, a bar beside it reads better than a wall of colour.
+  const whole = !(parts[0] + parts[2]).trim();
+  return h(whole ? "blockquote.quote.whole" : "blockquote.quote", paragraphs.filter((paragraph) => !blank(paragraph)));
 }
 
 export function source({ source, url, metadata = {} }) {
@@ -45,6 +47,7 @@ export function source({ source, url, metadata = {} }) {
     h(
       "p.source.small.quiet",
       source && h("span", `Source: ${source}`),
+      metadata.page && h("span", `Page ${metadata.page}`),
       metadata.reviewed && h("span", `Reviewed ${longDate(metadata.reviewed)}`),
       due && !overdue && h("span", `Next review ${longDate(due)}`),
       webLink(url, ["Read the original", h("span.unseen", " (opens in a new tab)")]),

@@ -16,9 +16,10 @@ export function renderReply(reply, send) {
   const others = notices.filter((notice) => !read.some((pair) => pair.every((word) => notice.includes(`"${word}"`))));
 
   const sure = site.mode === "answers" ? bestForEachQuestion(reply.answers) : [];
+  sure.sort((a, b) => reply.question.indexOf(a.question) - reply.question.indexOf(b.question));
   const rest = reply.answers.filter((answer) => !sure.includes(answer));
-  // Beside an answer, a notice may say that another question went unanswered, and must not be missed.
-  const remarks = others.map((notice) => h(reply.status === "answered" ? "p.note.plain" : "p.small.quiet", notice));
+  // These say what went unanswered or is not covered, so they come before any entry.
+  const remarks = others.length > 0 && h("div.remarks.note.plain.stack.tight", others.map((notice) => h("p", notice)));
   let body;
   if (sure.length) body = [remarks, sure.map((answer) => answered(answer, sure.length > 1, send)), related(rest, send)];
   else if (rest.length) body = suggestions(reply, remarks, send);
@@ -29,7 +30,7 @@ export function renderReply(reply, send) {
 }
 
 export function urgentNotice(text) {
-  return h("section.card.urgent.stack.tight", { role: "alert" }, withIcon("h2", "alert", "Get help now"), h("p.lines", text));
+  return h("section.card.urgent.stack.tight", { role: "alert" }, withIcon("h2", "alert", "Get help now"), h("p.lines", linked(text)));
 }
 
 /** Plain text in which web and mail addresses, and numbers that start with +, can be followed. */
@@ -90,13 +91,17 @@ function related(answers, send) {
 }
 
 function suggestions(reply, remarks, send) {
-  const lead = reply.status === "answered" ? "These are the closest that we have." : "We have no sure answer, but these are close.";
+  const [question, lead, refusal] =
+    reply.answers.length > 1
+      ? ["Is one of these your question?", "These are the closest that we have. Choose one to read it.", "None of these"]
+      : ["Is this your question?", "This is the closest that we have. Open it to read more.", "Not what I asked"];
+  const doubt = reply.status !== "answered" && "We have no sure answer. ";
   return h(
     "section.card.suggestions.stack",
-    h("div.stack.tight", withIcon("h2", "list", "Is one of these your question?"), h("p", `${lead} Choose one to read it.`)),
-    choices(reply.answers, send),
+    h("div.stack.tight", withIcon("h2", "list", question), h("p", doubt, lead)),
     remarks,
-    report("None of these", send, ownersAdvice()),
+    choices(reply.answers, send),
+    report(refusal, send, ownersAdvice()),
   );
 }
 
