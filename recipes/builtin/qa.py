@@ -8,13 +8,12 @@ MEDIQA's validation answers set its thresholds and nothing else.
 import argparse
 import json
 import os
-import random
 import shutil
 import tempfile
 from pathlib import Path
 
 from qa_pairs import open_pairs
-from qa_short_pairs import faq_pairs, leaflet_pairs
+from qa_short_pairs import short_pairs
 
 from askwell import Pair, TrainingSettings, read_pairs, train_pair_model
 from askwell.files import write_text
@@ -36,7 +35,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True, help="the folder to write its two files into")
     data, out = Path(os.environ["ASKWELL_DATA"]), parser.parse_args().out
-    pairs = [*open_pairs(data), *leaflet_pairs(random.Random(0)), *faq_pairs(random.Random(0))]
+    pairs = [*open_pairs(data), *short_pairs()]
     settings = TrainingSettings(architecture="signals", context="answers")
     with tempfile.TemporaryDirectory() as work:
         model = Path(work, "qa")

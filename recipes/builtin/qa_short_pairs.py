@@ -22,6 +22,34 @@ WORDINGS = {
     "treatment": ["How is {} treated?", "what will the doctor give me for {}"],
     "prevention": ["How do I stop {} coming back?", "can {} be prevented"],
 }
+DISEASES = [
+    *(("hepatitis A", "hepatitis B"), ("hepatitis C", "hepatitis E"), ("hemophilia A", "hemophilia B")),
+    *(("vitamin D deficiency", "vitamin K deficiency"), ("stage 2 kidney disease", "stage 5 kidney disease")),
+    *(("neurofibromatosis type 1", "neurofibromatosis type 2"), ("trisomy 13", "trisomy 18")),
+    *(("hypertension", "hypotension"), ("hyperglycemia", "hypoglycemia"), ("hyperthermia", "hypothermia")),
+    *(("dysphagia", "dysphasia"), ("hyperkalemia", "hypokalemia"), ("microcephaly", "macrocephaly")),
+]
+MEDICINES = [
+    *(("amoxicillin", "azithromycin"), ("atenolol", "metoprolol"), ("sertraline", "fluoxetine")),
+    *(("hydroxyzine", "hydralazine"), ("omeprazole", "metronidazole"), ("lisinopril", "losartan")),
+    *(("simvastatin", "sildenafil"), ("clonazepam", "clozapine"), ("ibuprofen", "warfarin")),
+    *(("tramadol", "trazodone"), ("amlodipine", "amiodarone"), ("doxycycline", "ciprofloxacin")),
+]
+# Frames that fit any name. They are there to be told apart, and are not true of each.
+ON_DISEASES = [
+    ("symptoms", "{} often shows as tiredness, weakness and loss of appetite."),
+    ("causes", "{} is brought on by several things, among them other illnesses and some medicines."),
+    ("treatment", "most people with {} are treated with tablets, and have regular check-ups."),
+]
+ON_MEDICINES = [
+    ("side effects", "{} may cause headache, dizziness or an upset stomach."),
+    ("how to use", "take {} at the same time each day, with a glass of water."),
+    ("precautions", "do not take {} if you are pregnant or have liver disease."),
+]
+
+
+def short_pairs() -> list[Pair]:
+    return [pair for make in (leaflet_pairs, faq_pairs, namesake_pairs) for pair in make(random.Random(0))]
 
 
 def leaflet_pairs(dice: random.Random) -> Iterator[Pair]:
@@ -36,8 +64,9 @@ def leaflet_pairs(dice: random.Random) -> Iterator[Pair]:
             question, with_title = dice.choice(WORDINGS[topic]).format(title.lower()), dice.random() < 0.5
             other_topic = dice.choice([other for other in parts if other != topic])
             other_title = dice.choice([t for t in leaflets if t != title and topic in leaflets[t]])
-            # A bare part may not name its subject, and then another leaflet's could be right too.
-            wrong = [(other_title, topic, 1)] if with_title else []
+            # A bare part that does not name its subject could be right for another too.
+            is_named = with_title or other_title.lower() in leaflets[other_title][topic].lower()
+            wrong = [(other_title, topic, 1)] if is_named else []
             for name, part, grade in [(title, topic, 4), (title, other_topic, 2), *wrong]:
                 heading = f"{name} ({part.capitalize()}): " if with_title else ""
                 yield Pair(question, heading + leaflets[name][part], score=grade, origin=f"leaflets, {name}")
@@ -53,3 +82,18 @@ def faq_pairs(dice: random.Random) -> Iterator[Pair]:
             for entry, grade in ((row, 4), (dice.choice(near), 2), (dice.choice(far), 1)):
                 answer = f"{entry['title']}\n" * with_title + entry["answer"]
                 yield Pair(row["message"], answer, score=grade, origin=f"FAQ, {entry['title']}")
+
+
+def namesake_pairs(dice: random.Random) -> Iterator[Pair]:
+    """The same answer twice, once under a name that is easily taken for the one asked about."""
+    for names, statements in ((DISEASES, ON_DISEASES), (MEDICINES, ON_MEDICINES)):
+        for both in names:
+            for asked, other in (both, both[::-1]):
+                topic, statement = dice.choice(statements)
+                question, with_title = dice.choice(WORDINGS[topic]).format(asked), dice.random() < 0.5
+                for name, grade in ((asked, 4), (other, 1)):
+                    heading = f"{name.capitalize()} ({topic.capitalize()}): " if with_title else ""
+                    text = statement.format(name)
+                    yield Pair(
+                        question, heading + text[0].upper() + text[1:], score=grade, origin="namesakes, "
+                    )

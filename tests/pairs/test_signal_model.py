@@ -32,11 +32,21 @@ def qa():
         ("How is gout treated?", GOUT["treatment"], GOUT["another disease"]),
         ("How is gout treated?", GOUT["treatment"], GOUT["causes"]),
         ("hi, my dad has gout in his toe. why do people get it? thanks", GOUT["causes"], GOUT["treatment"]),
-        ("is there a cure for asthmma", GOUT["another disease"], GOUT["treatment"]),
+        ("is there a cure for astma", GOUT["another disease"], GOUT["treatment"]),
         (
             "What are the symptoms of hypothyroidism?",
             "Hypothyroidism (Symptoms): Tiredness, weight gain and feeling cold.",
             "Hyperparathyroidism (Symptoms): Tiredness, thirst and bone pain.",
+        ),
+        (
+            "What causes type 1 diabetes?",
+            "Type 1 diabetes (Causes): The immune system destroys the cells that make insulin.",
+            "Type 2 diabetes (Causes): It is caused by insulin resistance, often with excess weight.",
+        ),
+        (
+            "what are the side effects of metformin",
+            "Metformin can cause nausea and diarrhoea.",
+            "Methotrexate can cause nausea and mouth ulcers.",
         ),
         (
             "How do I book a flu vaccination?",

@@ -28,7 +28,8 @@ def command(
     file: Annotated[Path, typer.Argument(help="Pairs, labelled or not.")],
     *,
     model: Annotated[
-        str, typer.Option(help="A model's folder, a cross-encoder's Hub name, or nli or qa.", metavar="DIR")
+        str,
+        typer.Option(help="A model's folder, a cross-encoder's Hub name, or rqe, qa or nli.", metavar="DIR"),
     ],
     out: Annotated[
         Path | None, typer.Option(help="The .csv, .tsv, .json or .jsonl to write or replace.", metavar="FILE")

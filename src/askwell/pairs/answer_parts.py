@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from askwell.pairs.subjects import Name, subject_names
 from askwell.text.questions import find_questions, key_terms, remove_clutter, whole_query
 from askwell.text.sentences import split_sentences
+from askwell.text.spelling import is_slip
 from askwell.text.terms import search_terms
-from askwell.text.words import split_words
+from askwell.text.words import WORD, fold, split_words
 
 _IN_BRACKETS = r"\((?:[^()]|\([^()]*\))*\)"
 # "Symptoms include: fever" has no title: after one, a sentence starts afresh.
@@ -84,6 +85,22 @@ def read_answer(text: str) -> Answer:
         Counter(search_terms(text)),
         len(body.split()),
     )
+
+
+def spelt_as_in(answer: Answer, question: Question) -> Question:
+    """The question with its slips in the answer's subject put right, which the networks cannot read."""
+    naming = [word for name in answer.names for word in split_words(name.text) if word.isalpha()]
+    mended = {
+        typed: word
+        for term, typed in words_by_term(question.text).items()
+        for word in naming
+        if term not in answer.terms and is_slip(typed, word)
+    }
+
+    def mend(text: str) -> str:
+        return WORD.sub(lambda found: mended.get(fold(found[0]), found[0]), text)
+
+    return replace(question, text=mend(question.text), asked=mend(question.asked)) if mended else question
 
 
 def words_by_term(text: str) -> dict[str, str]:

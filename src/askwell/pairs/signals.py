@@ -15,6 +15,7 @@ from askwell.pairs.answer_parts import (
     first_words,
     read_answer,
     read_question,
+    spelt_as_in,
     words_by_term,
 )
 from askwell.pairs.aspects import AspectModel, without_subject
@@ -23,15 +24,20 @@ from askwell.pairs.subjects import GENERIC_TERMS, Name, named_share
 from askwell.runtime.encoders import CrossEncoder, SentenceEncoder
 from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
 from askwell.runtime.network import Precision
+from askwell.text.medicines import medicines
 from askwell.text.passages import best_passage
 from askwell.text.questions import key_terms
-from askwell.text.terms import search_terms
+from askwell.text.spelling import look_alike
+from askwell.text.terms import marked_names, search_terms
 from askwell.text.topic_words import FRAME_TERMS, TOPIC_TERMS, TOPICS
+from askwell.text.words import split_words, stem
 
 _VECTOR_TOKENS, _JUDGE_TOKENS = 128, 192
 _OVERVIEW, _TREATMENT = TOPICS.index("overview"), TOPICS.index("treatment")
 # How much a word such as "treatment" or "syndrome" counts beside one that names a subject.
 _FRAME_WEIGHT, _GENERIC_WEIGHT = 0.1, 0.15
+# Words that end in so many of the same letters are akin, as hypothyroidism and hyperparathyroidism are.
+_ROOT = 9
 
 Signals = dict[str, float]
 
@@ -55,7 +61,7 @@ class SignalReader:
 
     def read(self, pairs: Texts) -> list[Reading]:
         question_of, answer_of = cache(read_question), cache(read_answer)
-        parts = [(question_of(question), answer_of(answer)) for question, answer in pairs]
+        parts = [(spelt_as_in(answer_of(text), question_of(asked)), answer_of(text)) for asked, text in pairs]
         if not parts:
             return []
         texts = list(dict.fromkeys(text for pair in parts for text in _texts_to_embed(*pair)))
@@ -96,7 +102,9 @@ class SignalReader:
         found = []
         for (question, answer), (asked, heading) in zip(parts, masked, strict=True):
             wanted, covered = shares[asked], shares[heading] * bool(answer.heading)
-            in_question, in_heading = _marked_topics(question.asked), _marked_topics(answer.heading)
+            in_question = _marked_topics(question.asked)
+            # In a sentence, as against a heading, "cause" does not mark the topic of causes.
+            in_heading = _marked_topics(answer.heading) if answer.has_title else set()
             shared = bool(in_question & in_heading)
             found.append(
                 {
@@ -148,10 +156,28 @@ def _likeness(question: Question, answer: Answer, vectors: dict[str, Vectors]) -
         "subject_cosine": float(message @ vectors[answer.names[0].text]),
         "opening_cosine": float(message @ vectors[answer.after_title(answer.opening)]),
         "subject_named": max(named_share(name, terms) for name in answer.names),
+        "namesake": float(_is_namesake(question, answer)),
         "answer_length": math.log(answer.length + 5),
         "question_length": math.log(len(question.text.split()) + 1),
         "untitled": float(not answer.has_title),
     }
+
+
+def _is_namesake(question: Question, answer: Answer) -> bool:
+    """Whether the title swaps the name asked about for another, which vectors take for the same."""
+    asked, offered = split_words(question.text), split_words(answer.title)
+    ours, theirs = set(marked_names(asked)), set(marked_names(offered))
+    if {head for head, _ in ours} & {head for head, _ in theirs} and not ours & theirs:
+        return True
+    absent = [word for word, term in zip(asked, stem(asked), strict=True) if term not in answer.terms]
+    new = [word for word in offered if word not in asked]
+    missed, others = set(medicines(absent)), set(medicines(new))
+    swaps_medicine = bool(missed and others) and missed.isdisjoint(others)
+    return swaps_medicine or any(
+        look_alike(word, other) or (len(word) > _ROOT and word[-_ROOT:] == other[-_ROOT:])
+        for word in absent
+        for other in new
+    )
 
 
 def _words(question: Question, answer: Answer, vectors: dict[str, Vectors]) -> Signals:
