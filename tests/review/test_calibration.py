@@ -81,7 +81,8 @@ def test_too_few_questions_are_said_to_be_too_few(site, judged, askwell):
     assert run.status == 1
     assert "cannot prove 90%" in run.out and "About 24 more" in run.out and "--precision 0.79" in run.out
     assert "add some with the entry 'none'" in run.err
-    assert "Nor would more" in askwell("calibrate", judged(20, 0.5)).out
+    hopeless = askwell("calibrate", judged(20, 0.5)).out
+    assert "Nor would more" in hopeless and "--precision" not in hopeless
     assert not is_calibrated(site.path)
 
 

@@ -82,6 +82,13 @@ def test_an_editor_links_marks_and_undoes_from_the_command_line(site, askwell):
     assert "No question has the key" in askwell("review", "link", key[:-1], "--to", "parking").err
 
 
+def test_an_entry_is_linked_by_its_title_unless_others_share_it(site, askwell):
+    assert askwell("review", "link", ODD, "--to", "where can I park").status == 0
+    assert site.given(ODD) == "parking"
+    site.reindex(staff=("Where can I park?", "Staff park in the road."))
+    assert "2 entries have that title" in askwell("review", "link", ODD, "--to", "where can I park").err
+
+
 def test_a_complaint_reopens_a_link(site):
     decide(site.path, [ODD], "hours", "ann")
     complain(site, ODD)

@@ -51,6 +51,12 @@ def test_a_bad_sheet_is_explained(site, tmp_path, text, cause):
         judgements_from(sheet, site.path, ignore_notice)
 
 
+@pytest.mark.parametrize("column", ["label", "Correct?", "relevant"])
+def test_an_entry_judged_wrong_is_not_taken_for_right(site, tmp_path, column):
+    (sheet := tmp_path / "judged.csv").write_text(f"question,entry,{column}\nWhy?,flu,no\nHow?,flu,yes\n")
+    assert [j.right for j in judgements_from(sheet, site.path, ignore_notice)] == [(), ("flu",)]
+
+
 def test_each_kind_of_failure_is_told_apart(site, askwell):
     good = [(PARK, "parking"), ("Write me a poem", "none")]
     assert askwell("test", site.questions(*good)).status == 0

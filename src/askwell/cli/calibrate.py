@@ -15,6 +15,7 @@ from askwell.review.calibration import Calibration, calibrate, forget_calibratio
 from askwell.review.plot import percent, precision_plot
 
 _ROWS = (0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.3, 0.1)
+_WORTH_PROVING = 0.5
 
 
 def command(
@@ -99,6 +100,6 @@ def _show(result: Calibration) -> None:
             "Nor would more, if they went as these did: `askwell test` lists the wrong answers. "
             f"Even with none wrong, it takes {fewest:,} answered questions."
         )
-    if result.best_supported_precision:
+    if (result.best_supported_precision or 0) >= _WORTH_PROVING:
         out.print(f"The most that they support is --precision {result.best_supported_precision:g}.")
     out.print("Nothing was changed.")

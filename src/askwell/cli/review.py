@@ -15,6 +15,7 @@ from askwell.cli.output import JsonFlag, notice, out, print_json, printable, pro
 from askwell.errors import InputError
 from askwell.review import decisions, editors, privacy
 from askwell.review.export import export_judgements
+from askwell.review.judged import entry_id_for
 from askwell.review.log import read_records
 from askwell.review.queue import find_entries, read_queue, resolve_keys
 from askwell.review.trends import Span, read_trends
@@ -81,13 +82,14 @@ def find(
 @command.command(rich_help_panel=_DECIDE)
 def link(
     questions: Questions,
-    to: Annotated[str, typer.Option(metavar="ENTRY", help="The id of the entry that answers them.")],
+    to: Annotated[str, typer.Option(metavar="ENTRY", help="The id or title of the entry that answers them.")],
     editor: EditorName = None,
     library: LibraryFile = DEFAULT_LIBRARY,
     as_json: JsonFlag = False,
 ) -> None:
     """Give questions their entry. It applies at once, and survives re-indexing."""
-    made = decisions.decide(library, resolve_keys(library, questions), to, _named(editor))
+    entry_id = entry_id_for(to, library)
+    made = decisions.decide(library, resolve_keys(library, questions), entry_id, _named(editor))
     _print("decisions", made, show.show_decisions, as_json)
 
 

@@ -21,6 +21,7 @@ _ENTRY = (
     *("entry", "entry id", "entry ids", "entries", "expected", "expected id", "expected entry"),
     *("expected entries", "right entry", "answer id", "answer ids", "answers", "expected answer", "answer"),
 )
+_LABEL = ("label", "correct", "is correct", "right", "relevant", "grade", "judgement", "verdict")
 _NO_ENTRY = ("", "none", "no answer", "no_answer", "n/a", "-")
 
 
@@ -54,7 +55,7 @@ def read_judged(sheet: Path, library: Path, notify: Notify) -> list[Judgement]:
     table, question, entry = _read_sheet(sheet)
     for skipped in table.skipped:
         notify(f"Left out {skipped.where}: {skipped.reason}.")
-    label, ids = table.find(["label"]), _ids_by_name(library)
+    label, ids = table.find(_LABEL), _ids_by_name(library)
     judged: dict[str, Judgement] = {}
     for row in table.rows:
         if not row[question]:
@@ -95,6 +96,14 @@ def judgements_from(sheet: Path | None, library: Path, notify: Notify) -> list[J
             "Give an entry's id or title, or 'none'. `askwell review find WORDS` shows ids."
         )
     return judged
+
+
+def entry_id_for(name: str, library: Path) -> str:
+    """The id of the one entry with this id or title. Any other name comes back as it is."""
+    found = _look_up(name, _ids_by_name(library))
+    if len(found) > 1:
+        raise InputError(f"{len(found):,} entries have that title. Give one id, such as '{found[0]}'.")
+    return found[0] if found else name
 
 
 def _graded_judgements(folder: Path, library: Path, notify: Notify) -> list[Judgement]:
