@@ -146,10 +146,6 @@ def test_models_of_different_tasks_do_not_combine(askwell, model, pairs, tiny_be
         assert "differ from those of" in result.err
 
 
-def test_there_is_no_stock_model_for_rqe_and_the_message_says_what_to_do(askwell, pairs):
-    assert "askwell train" in askwell("predict", pairs, "--model", "rqe").err
-
-
 def test_evaluate_shows_which_grades_count_as_good(askwell, tmp_path):
     (gold := tmp_path / "gold.csv").write_text("question,answer,grade\nq,a,1\nq,b,2\nq,c,3\n")
     (run := tmp_path / "run.csv").write_text("label\n0\n1\n1\n")

@@ -23,28 +23,26 @@ from .lessons import draw_pairs, hard_dev_pairs
 from .subjects import Subjects
 
 RANK = 20
-# A lesson reads fresh pairs once: rounds over the real messages, loose pairs, frozen layers, learning rate.
-LESSONS = ((7, 0, 0, 1e-3), (1, 5500, 2, 6e-4))
-SETTINGS = TrainingSettings(task="classes", second_first=True, lora_rank=RANK, epochs=1, dropout=0.0)
+# The pairs are drawn afresh in each round over the messages, so one epoch reads them all.
+SETTINGS = TrainingSettings(
+    task="classes", second_first=True, lora_rank=RANK, freeze=0, epochs=1, dropout=0.0, learning_rate=1e-3
+)
 
 
 def build(data: Path, out: Path) -> None:
     require_vacant(out / "rqe")
     subjects = Subjects(data / "medquad")
-    dev = hard_dev_pairs(data, subjects)
-    model = _base_without_dropout(out / "base")
-    for seed, (rounds, loose, freeze, rate) in enumerate(LESSONS):
-        settings = replace(SETTINGS, encoder=str(model), freeze=freeze, learning_rate=rate)
-        model = out / f"lesson-{seed + 1}"
-        if not model.exists():
-            pairs = draw_pairs(data, subjects, rounds, loose, seed)
-            train_pair_model(pairs, dev=dev, out=model, settings=settings, notify=print)
-    export_adapter(model, base=DEFAULT_JUDGE, rank=RANK * len(LESSONS), out=out / "rqe")
-    print(calibrate(out / "rqe", calibration_pairs(data, dev)))
+    dev, trained = hard_dev_pairs(data, subjects), out / "trained"
+    if not trained.exists():
+        settings = replace(SETTINGS, encoder=str(_base_without_dropout(out / "base")))
+        train_pair_model(draw_pairs(data, subjects), dev=dev, out=trained, settings=settings, notify=print)
+    export_adapter(trained, base=DEFAULT_JUDGE, rank=RANK, out=out / "rqe")
+    figures = calibrate(out / "rqe", calibration_pairs(data, dev))
+    print(f"Wrote {out / 'rqe'}. Its dev accuracy is {figures.scores['accuracy']:.3f}.")
 
 
 def _base_without_dropout(folder: Path) -> Path:
-    """No pair is read twice, so dropout would only cost time."""
+    """In a single epoch, dropout would only cost time."""
     if not folder.exists():
         with atomic_folder(folder) as draft:
             shutil.copytree(locate_model(DEFAULT_JUDGE), draft, dirs_exist_ok=True)

@@ -4,16 +4,17 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from askwell.formats.beir import read_judgements
 from askwell.formats.pairs import read_pairs
+from askwell.metrics.calibration import Floats
 from askwell.pairs.cards import DevFigures
-from askwell.pairs.decoding import fit_group_threshold
 from askwell.pairs.loading import QUESTIONS_KIND
 from askwell.pairs.models import Calibration, texts_of
 from askwell.pairs.question_entailment import BOTH, QuestionNetwork
 from askwell.pairs.splits import without_first_texts
-from askwell.pairs.tasks import Task, group_of
+from askwell.pairs.tasks import Task
 from askwell.records import Pair
 from askwell.runtime.manifest import read_manifest, write_manifest
 
@@ -30,20 +31,26 @@ def calibration_pairs(data: Path, hard: list[Pair]) -> list[Pair]:
     return without_first_texts([*binary, *validation], tests)
 
 
+def fit_calibration(logits: Floats, dev: list[Pair]) -> Calibration:
+    """Platt's scaling. Accuracy is flat over a wide range of thresholds, so the best one would be noise."""
+    fitted = LogisticRegression(C=1000, class_weight="balanced").fit(logits, TASK.classes(dev))
+    slope, intercept = float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
+    return Calibration(temperature=1 / slope, threshold=-intercept / slope)
+
+
 def calibrate(folder: Path, dev: list[Pair]) -> DevFigures:
     """Turn the exported classifier in `folder` into a model of question entailment."""
     logits = QuestionNetwork(folder).logits(texts_of(dev)).astype(np.float64)
-    truth = TASK.classes(dev)
-    calibration = Calibration.fit(logits, truth)
-    outputs = calibration.apply(logits, TASK)
-    figures = DevFigures.measure(outputs, dev, TASK)
+    calibration = fit_calibration(logits, dev)
+    figures = DevFigures.measure(calibration.apply(logits, TASK), dev, TASK)
     manifest = read_manifest(folder) | {
         "kind": QUESTIONS_KIND,
         "task": asdict(TASK),
         "second_first": False,  # the network of this kind turns the pair itself
         "calibration": asdict(calibration),
-        "group_threshold": fit_group_threshold(outputs.probabilities, list(map(group_of, dev)), truth),
+        "group_threshold": 0.5,  # the group rule leaves too few dev pairs open to choose another
         "dev": asdict(figures),
     }
+    del manifest["training"]["epochs"]  # scores of the four classes, which would mislead here
     write_manifest(folder, QUESTIONS_KIND, manifest)
     return figures

@@ -4,7 +4,7 @@ import csv
 import json
 import random
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -84,9 +84,7 @@ def made_up(subjects: Subjects, dice: random.Random) -> Message:
     return Message(text, subject, [topic.name for topic in topics], [subject.name], "", aside, mentioned)
 
 
-def contrast(
-    message: Message, label: str, subjects: Subjects, dice: random.Random, retitle: Callable[[str], str] = str
-) -> Pair | None:
+def contrast(message: Message, label: str, subjects: Subjects, dice: random.Random) -> Pair | None:
     """The message with a title that agrees as `label` says, or None if the draw would be in doubt."""
     name = (
         dice.choice(message.names) if label in ("both", "subject") else _other_name(message, subjects, dice)
@@ -94,7 +92,7 @@ def contrast(
     topic = dice.choice(message.topics) if label in ("both", "topic") else _other_topic(message, dice)
     if not name or topic not in TOPICS:
         return None
-    return Pair(message.text, TOPICS[topic].title(retitle(name), dice), label)
+    return Pair(message.text, TOPICS[topic].title(name, dice), label)
 
 
 def summary_contrast(

@@ -1,4 +1,4 @@
-"""The pairs that the model learns from, without any message that Askwell is measured on."""
+"""The dev pairs, and the training pairs without any message that Askwell is measured on."""
 
 import json
 import random
@@ -11,16 +11,15 @@ from askwell.records import Pair
 
 from .contrasts import dev_pairs, read_meqsum, training_pairs
 from .subjects import Subjects
-from .variations import loose_pairs
 from .wording import HERE
 
+_ROUNDS = 7
 _BENCHMARKS = HERE.parents[2] / "benchmarks"
 
 
-def draw_pairs(data: Path, subjects: Subjects, rounds: int, loose: int, seed: int) -> list[Pair]:
+def draw_pairs(data: Path, subjects: Subjects) -> list[Pair]:
     real = read_meqsum(data / "meqsum" / "meqsum.jsonl", "train")
-    dice = random.Random(seed)
-    drawn = [*training_pairs(real, subjects, rounds, dice), *loose_pairs(subjects, loose, dice)]
+    drawn = training_pairs(real, subjects, _ROUNDS, random.Random(0))
     return without_first_texts(list(filter(None, drawn)), _held_out(data))
 
 

@@ -104,33 +104,3 @@ namesakes:
   procedure: >-
     colonoscopy,colposcopy,colostomy|knee replacement,shoulder replacement,valve replacement|kidney transplant,liver
     transplant,kidney biopsy|hysterectomy,hysteroscopy|MRI scan,CT scan,PET scan|vasectomy,vasectomy reversal|ECG,EEG,EMG
-
-# A leaflet's title around its subject, and wide headings with the topics that they cover.
-leaflets:
-  condition:
-    titles: Living with X|Understanding X|Managing X|Your guide to X|X
-    headings:
-      Everyday life: diet exercise alcohol travel driving work
-      Lifestyle changes: diet exercise alcohol
-      Helping yourself: treatment diet exercise
-      Medicines: treatment
-      Who gets it and why: causes risk inheritance frequency
-      Finding out if you have it: diagnosis symptoms
-      The future: outlook complications
-      If things get worse: doctor complications
-  procedure:
-    titles: Having X|Your X|About your X|X
-    headings:
-      Resuming your usual life: driving work exercise travel washing recovery
-      At home afterwards: recovery washing pain
-      In hospital: procedure stay pain
-      The days beforehand: preparation diet
-      Benefits, risks and other choices: side_effects alternatives purpose action
-      Problems to report: doctor
-  medicine:
-    titles: Taking X|Your medicine, X|X
-    headings:
-      Using it safely: usage missed_dose overdose stopping
-      Food, drink and other medicines: diet alcohol interactions
-      Before you start: precautions pregnancy interactions
-      Supplies: storage cost brands
