@@ -65,6 +65,7 @@ def test_help_imports_no_command():
 
 def test_a_dask_worker_that_dies_costs_a_retry(tmp_path, monkeypatch):
     import dask
+    import distributed  # noqa: F401  (else undoing the setting below would remove its defaults)
 
     def die_once(sign):
         if not sign.exists():

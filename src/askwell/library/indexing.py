@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from askwell.errors import InputError
-from askwell.formats.entries import find_sources, may_hold_tables, read_entries
+from askwell.formats.entries import may_hold_tables, read_entries
 from askwell.formats.headed import Split
+from askwell.formats.sources import find_sources
 from askwell.library.changes import Changes, plan_changes
 from askwell.library.database import changed_meanwhile
 from askwell.library.labelling import Labeller
@@ -132,6 +133,7 @@ def _write(
     for old, file in changes.moved:
         store.move(old.row, file)
     for row, entry in kept.items():
+        store.unlink_vectors(row)
         store.link_vectors(row, list(vector_texts(entry, models)))
     incoming = changes.incoming
     for done, new in enumerate(incoming, 1):

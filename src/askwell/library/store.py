@@ -181,7 +181,11 @@ class Store:
 
     def link_vectors(self, row: int, keys: Sequence[bytes]) -> None:
         links = [(row, position, key) for position, key in enumerate(keys)]
-        self._database.executemany("INSERT OR REPLACE INTO entry_vectors VALUES (?, ?, ?)", links)
+        # Not INSERT OR REPLACE: its savepoint would make the word index write a segment for every entry.
+        self._database.executemany("INSERT INTO entry_vectors VALUES (?, ?, ?)", links)
+
+    def unlink_vectors(self, row: int) -> None:
+        self._database.execute("DELETE FROM entry_vectors WHERE row = ?", (row,))
 
     def finish(self, settings: Mapping[str, Any]) -> None:
         """End a change: settle the word counts, drop unused vectors, and start a new revision."""

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -21,7 +21,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _THREAD_SETTINGS = ("ASKWELL_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_SECONDS_TO_CONNECT = 10
+_SECONDS_TO_CONNECT, _SECONDS_TO_RESTART = 10, 60
 
 
 @contextmanager
@@ -147,6 +147,10 @@ def _dask_executor(cluster: str, workers: int, threads: int) -> Iterator[Executo
         try:
             yield executor
         except KilledWorker as error:  # Dask has already tried the job on other workers
+            if cluster == "local":
+                # Closing a cluster fails while it is starting a worker in place of the dead one.
+                with suppress(TimeoutError):
+                    client.wait_for_workers(workers, timeout=_SECONDS_TO_RESTART)
             raise AskwellError(
                 "One job ended every worker that tried it. If memory ran out, give each worker more."
             ) from error
