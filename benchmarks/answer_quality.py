@@ -10,7 +10,7 @@ from pathlib import Path
 
 from askwell import Library
 from askwell.answering.evaluation import DEPTH, score_rankings
-from askwell.answering.judge import DEFAULT_THRESHOLD
+from askwell.answering.weights import DEFAULT_THRESHOLD
 from askwell.cli.output import print_json
 from askwell.formats.beir import read_judgements
 from askwell.formats.entries import read_entries

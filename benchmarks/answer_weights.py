@@ -1,139 +1,114 @@
-"""Fit the weights and the calibration of answering/judge.py on the development sets, and print them.
+"""Fit the judge's weights on the development sets, and print what each kind of signal is worth.
 
-It also prints cross-validated first-answer grades beside simpler rankings, and what each threshold gives.
-Here the cross-encoder reads the whole shortlist, and a message is not split into its questions.
+With --save it rebuilds the built-in weights. They learn only from open and model-written data: MEDIQA's
+answers and grades serve as a check. Every printed figure is cross-validated.
 """
 
 import argparse
 import json
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 
-import askwell
-from askwell.answering.decide import SHORTLIST
-from askwell.answering.judge import DEFAULT_THRESHOLD, WEIGHTS, Candidate, judge_query
-from askwell.answering.questions import find_questions, remove_clutter, whole_query
-from askwell.answering.understand import Rewriter
-from askwell.files import cache_folder
-from askwell.formats.beir import read_judgements
-from askwell.library.models import Models, choose_models
-from askwell.library.search import Index, Search
-from askwell.library.store import open_store
+from askwell.answering.fitting import Judged, fit_weights
+from askwell.answering.weights import BUILT_IN_FILE, BUILT_IN_WEIGHTS, DEFAULT_THRESHOLD, Weights
+from askwell.files import cache_folder, write_text
 from askwell.metrics.intervals import mean_interval
-from benchmarks.retrieval_dev import write_meqsum_set, write_qa_set
+from benchmarks.answer_cases import RIGHT, Case, development_cases
 
-FOLDS, PENALTY = 5, 5.0
-HERE = Path(__file__).parent
-MESSAGES = {"sample": HERE / "sample_messages.jsonl", "hospital": HERE / "hospital" / "messages.jsonl"}
-Grades = Mapping[str, int]
-
-
-@dataclass(frozen=True)
-class Case:
-    set: str
-    candidates: list[Candidate]
-    grades: Grades
-
-    def evidence(self) -> NDArray[np.float64]:
-        return np.array([[candidate.evidence[name] for name in WEIGHTS] for candidate in self.candidates])
-
-    def grade(self, place: int) -> int | None:
-        # These messages list every acceptable answer, so there the rest are known to be wrong.
-        return self.grades.get(self.candidates[place].entry.id, 0 if self.set in MESSAGES else None)
+FOLDS, PULL = 5, 3.0
+KINDS = {
+    "entailment": {"entailment"},
+    "passage relevance": {"relevance", "approval"},
+    "topic": {"topic", "overview", "other_topic"},
+    "entity": {"subject", "has_entity", "other_topic"},
+}
+ABLATIONS = {
+    "all signals": set(),
+    **{f"without {kind}": names for kind, names in KINDS.items()},
+    "without topic and entity": KINDS["topic"] | KINDS["entity"],
+    "without the lead": {"lead"},
+    "words and vectors alone": {"lead"}.union(*KINDS.values()),
+}
 
 
-def development_cases(data: Path, folder: Path) -> list[Case]:
-    write_qa_set(data, folder / "qa")
-    write_meqsum_set(data, folder / "meqsum")
-    sources = {
-        "qa": [folder / "qa"],
-        "meqsum": [folder / "qa", data / "medquad"],
-        "sample": [Path(askwell.__file__).with_name("sample")],
-        "hospital": [HERE / "hospital" / "corpus.jsonl"],
-    }
-    models, cases = Models(choose_models({}, None, None, None)), []
-    for name, paths in sources.items():
-        askwell.Library(folder / f"{name}.askwell").index(paths)
-        with open_store(folder / f"{name}.askwell") as store:
-            search = Search(store, Index(store))
-            for message, grades in judged_messages(name, folder):
-                rewriter = Rewriter(search, models.encoder.knows, {})
-                query = whole_query(find_questions(rewriter.rewrite(remove_clutter(message))))
-                cases.append(
-                    Case(name, judge_query(query, rewriter, search, models, SHORTLIST, SHORTLIST), grades)
-                )
-    return cases
+def fit(cases: Sequence[Case], without: Collection[str] = ()) -> Weights:
+    names = BUILT_IN_WEIGHTS.ranking, BUILT_IN_WEIGHTS.calibration
+    ranking, calibration = ({name: 0.0 for name in part if name not in without} for part in names)
+    judged = [
+        Judged(
+            case.signals,
+            [
+                None if grade is None or id.startswith("QA_") else grade / 3
+                for id, grade in zip(case.ids, case.grades, strict=True)
+            ],
+        )
+        for case in cases
+    ]
+    return fit_weights(judged, Weights(ranking, calibration, 0.0), PULL)
 
 
-def judged_messages(name: str, folder: Path) -> list[tuple[str, Grades]]:
-    if name in MESSAGES:
-        rows = map(json.loads, MESSAGES[name].read_text("utf-8").splitlines())
-        return [(row["text"], dict.fromkeys(row["answers"], 3)) for row in rows]
-    queries, grades = read_judgements(folder / name)
-    return [(queries[query], grades[query]) for query in queries]
+def held_out_weights(cases: Sequence[Case], without: Collection[str] = ()) -> list[Weights]:
+    """For each case, weights that were fitted without it."""
+    folds = [fit([c for n, c in enumerate(cases) if n % FOLDS != fold], without) for fold in range(FOLDS)]
+    return [folds[number % FOLDS] for number in range(len(cases))]
 
 
-def fit_weights(cases: Sequence[Case]) -> NDArray[np.float64]:
-    """ListNet: a softmax over each message's judged candidates should follow their gains."""
-    evidence = np.array([case.evidence() for case in cases])
-    grades = np.array([[case.grade(place) for place in range(SHORTLIST)] for case in cases], dtype=float)
-    judged, grades = ~np.isnan(grades), np.nan_to_num(grades)
-    gains = 2**grades - 1
-    targets = gains / np.maximum(gains.sum(axis=1, keepdims=True), 1) * grades.max(axis=1, keepdims=True) / 3
-    spread = evidence[judged].std(axis=0)
-
-    def loss(weights: NDArray[np.float64]) -> float:
-        scores = np.where(judged, evidence / spread @ weights, -1e3)
-        return -(targets * log_softmax(scores, axis=1)).sum() + PENALTY * weights @ weights
-
-    return minimize(loss, np.zeros(len(WEIGHTS))).x / spread
+def first_answers(cases: Sequence[Case], weights: Sequence[Weights]) -> tuple[np.ndarray, np.ndarray]:
+    """The grade of each case's first answer (NaN where it has none), and its confidence."""
+    grades, confidences = [], []
+    for case, own in zip(cases, weights, strict=True):
+        best = max(range(len(case.ids)), key=lambda place: own.score(case.signals[place]), default=None)
+        grades.append(None if best is None else case.grades[best])
+        confidences.append(0 if best is None else own.confidence(case.signals[best]))
+    return np.array(grades, dtype=float), np.array(confidences)
 
 
-def report_rankings(cases: Sequence[Case]) -> None:
-    fitted = [fit_weights([c for n, c in enumerate(cases) if n % FOLDS != fold]) for fold in range(FOLDS)]
-    rankers = {name: [np.eye(len(WEIGHTS))[column]] * FOLDS for column, name in enumerate(list(WEIGHTS)[:4])}
-    for name, weights in {**rankers, "all, cross-validated": fitted}.items():
-        first = [
-            case.grade(int(np.argmax(case.evidence() @ weights[n % FOLDS]))) or 0
-            for n, case in enumerate(cases)
-            if max(case.grades.values(), default=0) >= 2
-        ]
-        interval = mean_interval(first)
-        print(f"{name}: {np.mean(first):.2f} ({interval.low:.2f} to {interval.high:.2f}) of {len(first)}")
+def shown(values: np.ndarray, digits: int = 2) -> str:
+    interval = mean_interval(values)
+    return f"{values.mean():.{digits}f} ({interval.low:.{digits}f} to {interval.high:.{digits}f})"
 
 
-def report_calibration(cases: Sequence[Case]) -> None:
-    """Under the weights now in judge.py: run this again after changing them."""
-    judged = [case for case in cases if case.grade(0) is not None]
-    first = [case.candidates[0] for case in judged]
-    grades = np.array([case.grade(0) for case in judged])
-    plain = np.array([best.conflict is None for best in first])
-    grounds = np.array([list(best.grounds.values()) for best in first])
-    model = LogisticRegression(C=10).fit(grounds[plain], grades[plain] >= 2)
-    print(
-        "calibration (score, missing, approval, intercept):",
-        np.append(model.coef_, model.intercept_).round(2),
-    )
-    for threshold in (0.5, DEFAULT_THRESHOLD, 0.9):
-        for name in dict.fromkeys(case.set for case in judged):
-            within = np.array([case.set == name for case in judged])
-            given = within & np.array([best.confidence >= threshold for best in first])
-            counts = np.bincount(grades[given], minlength=4)
-            print(f"threshold {threshold}, {name}: {given.sum()} of {within.sum()}, by grade {counts}")
+def report_ablation(cases: Sequence[Case]) -> None:
+    has_answer = np.array([case.has_answer for case in cases])
+    print(f"grade of {has_answer.sum()} answerable messages | AUC | Brier score | its rise")
+    reference = None
+    for name, without in ABLATIONS.items():
+        grades, confidences = first_answers(cases, held_out_weights(cases, without))
+        errors = (confidences - (grades >= RIGHT)) ** 2 + 0 * grades
+        reference = errors if reference is None else reference
+        known, rise = ~np.isnan(grades), errors - reference
+        auc = roc_auc_score(grades[known] >= RIGHT, confidences[known])
+        columns = shown(np.nan_to_num(grades[has_answer])), f"{auc:.3f}", f"{errors[known].mean():.3f}"
+        print(name, *columns, shown(rise[~np.isnan(rise)], 3), sep=" | ")
+
+
+def report_thresholds(cases: Sequence[Case]) -> None:
+    weights, sets = held_out_weights(cases), np.array([case.set for case in cases])
+    grades, confidences = first_answers(cases, weights)
+    left, left_confidences = first_answers([case.without_answers() for case in cases], weights)
+    emptied = np.array([case.has_answer for case in cases]) & ~np.isnan(left)
+    print("set | messages | right of those answered at 0.5, the default, 0.9 | answered without the answers")
+    for name in dict.fromkeys(sets):
+        within = (sets == name) & ~np.isnan(grades)
+        given = [grades[within & (confidences >= limit)] for limit in (0.5, DEFAULT_THRESHOLD, 0.9)]
+        fooled = left_confidences[emptied & (sets == name)] >= DEFAULT_THRESHOLD
+        counts = [f"{(part >= RIGHT).sum()} of {len(part)}" for part in given]
+        print(name, within.sum(), *counts, f"{fooled.sum()} of {len(fooled)}", sep=" | ")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=cache_folder("benchmarks", "retrieval-dev"))
-    all_cases = development_cases(Path(os.environ["ASKWELL_DATA"]), parser.parse_args().folder)
-    print("weights:", dict(zip(WEIGHTS, fit_weights(all_cases).round(2).tolist(), strict=True)))
-    report_rankings(all_cases)
-    report_calibration(all_cases)
+    parser.add_argument("--reuse", action="store_true", help="take the signals of an earlier run")
+    parser.add_argument("--save", action="store_true", help="replace the built-in weights")
+    arguments = parser.parse_args()
+    all_cases = development_cases(Path(os.environ["ASKWELL_DATA"]), arguments.folder, arguments.reuse)
+    report_ablation(all_cases)
+    report_thresholds(all_cases)
+    if arguments.save:
+        rounded = json.loads(json.dumps(fit(all_cases).to_json()), parse_float=lambda x: round(float(x), 3))
+        write_text(BUILT_IN_FILE, json.dumps(rounded, indent=2) + "\n")

@@ -1,10 +1,10 @@
 """Write the retrieval development sets, on which every weight and threshold of `ask` is chosen.
 
 qa/      MEDIQA's TrainingSet2 and validation questions against their pooled answers, as graded there.
-meqsum/  MeQSum messages against those answers and all of MedQuAD, with the model-labelled grades of
-         retrieval_dev_grades.tsv. Most of these messages have no answer there, as in real use.
+real/    Messages of MeQSum and of RQE's validation set against those answers and all of MedQuAD, with the
+         model-labelled grades of retrieval_dev_grades.tsv. Most have no answer there, as in real use.
 
-One validation question is also a LiveQA message, and is left out.
+LiveQA's messages are left out of both, and no built-in network is trained on any of these.
 """
 
 import argparse
@@ -21,7 +21,8 @@ from askwell.pairs.splits import without_first_texts
 from askwell.records import Pair
 
 QA_FILES = ("MEDIQA2019-Task3-QA-TrainingSet2-Alexa.xml", "MEDIQA2019-Task3-QA-ValidationSet.xml")
-MEQSUM_GRADES = Path(__file__).with_name("retrieval_dev_grades.tsv")
+RQE_FILE = "MEDIQA2019-Task2-RQE-ValidationSet-AMIA2016.xml"
+REAL_GRADES = Path(__file__).with_name("retrieval_dev_grades.tsv")
 
 
 def write_qa_set(data: Path, folder: Path) -> None:
@@ -48,14 +49,17 @@ def write_qa_set(data: Path, folder: Path) -> None:
     (folder / "qrels" / "test.tsv").write_text("".join(["query-id\tcorpus-id\tscore\n", *rows]))
 
 
-def write_meqsum_set(data: Path, folder: Path) -> None:
-    judged = {line.split("\t")[0] for line in MEQSUM_GRADES.read_text().splitlines()}
+def write_real_set(data: Path, folder: Path) -> None:
+    judged = {line.split("\t")[0] for line in REAL_GRADES.read_text().splitlines()}
     rows = map(json.loads, (data / "meqsum" / "meqsum.jsonl").read_text(encoding="utf-8").splitlines())
+    messages = {row["id"]: row["message"] for row in rows}
+    for pair in parse_xml(data / "mediqa2019" / "rqe" / RQE_FILE).iter("pair"):
+        messages[f"rqe-{pair.get('pid')}"] = " ".join(pair.findtext("chq", "").split())
     (folder / "qrels").mkdir(parents=True, exist_ok=True)
     _write_lines(
-        folder / "queries.jsonl", ({"_id": r["id"], "text": r["message"]} for r in rows if r["id"] in judged)
+        folder / "queries.jsonl", ({"_id": id, "text": messages[id]} for id in messages if id in judged)
     )
-    shutil.copy(MEQSUM_GRADES, folder / "qrels" / "test.tsv")
+    shutil.copy(REAL_GRADES, folder / "qrels" / "test.tsv")
 
 
 def _write_lines(path: Path, rows: Iterable[Mapping[str, str]]) -> None:
@@ -67,4 +71,4 @@ if __name__ == "__main__":
     parser.add_argument("out", type=Path, help="the folder to write both sets into")
     out, data = parser.parse_args().out, Path(os.environ["ASKWELL_DATA"])
     write_qa_set(data, out / "qa")
-    write_meqsum_set(data, out / "meqsum")
+    write_real_set(data, out / "real")

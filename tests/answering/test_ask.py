@@ -177,7 +177,10 @@ def test_a_follow_up_question_keeps_its_subject(clinic):
 def test_a_question_that_is_left_open_is_named(clinic):
     reply = clinic.ask("What are your opening hours? What causes tinnitus?")
     assert sure_ids(reply) == ["opening-hours"]
-    assert reply.notices == ('No sure answer to: "What causes tinnitus?"',)
+    assert reply.notices == (
+        'No sure answer to: "What causes tinnitus?"',
+        "The library never mentions: tinnitus.",
+    )
 
 
 def test_a_question_at_the_end_of_a_long_message_is_found(clinic):

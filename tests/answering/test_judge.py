@@ -6,6 +6,7 @@ import json
 import pytest
 
 from askwell import InputError, Library
+from askwell.answering.links import wording_key
 
 ROWS = [
     ("gout-treatment", "Gout (Treatment)", "Rest, ice and naproxen ease an attack of gout.", "adults"),
@@ -67,6 +68,27 @@ def test_a_disease_or_medicine_that_is_not_covered_is_named(library, message, na
     assert f"The library never mentions: {name}." in " ".join(library.ask(message).notices)
 
 
+@pytest.mark.parametrize(
+    ("text", "message", "points"),
+    [
+        ("These resources address the care of gout.", "How is gout treated?", True),
+        ("These resources address the care of gout.", "Where can I find a support group for gout?", False),
+        ("Rest the joint. For more information see our leaflet.", "How is gout treated?", False),
+    ],
+)
+def test_a_list_of_links_counts_against_an_entry_unless_links_were_asked_for(tmp_path, text, message, points):
+    (tmp_path / "faq.csv").write_text(f"id,question,answer\ngout,Gout,{text}\n")
+    library = Library(tmp_path / "faq.askwell")
+    library.index(tmp_path / "faq.csv")
+    assert (signals(library, message)["gout"]["pointer"] > 0.5) == points
+
+
+def test_a_linked_wording_keeps_its_signs():
+    assert (
+        wording_key("Is BP > 140 high?") == wording_key("is bp >140 high") != wording_key("Is BP < 140 high?")
+    )
+
+
 def test_where_keeps_to_matching_entries_in_any_case(library):
     reply = library.ask("How do I treat a fever?", where={"Audience": "children"}, threshold=0)
     assert [answer.id for answer in reply.answers] == ["fever-child"]
@@ -90,6 +112,8 @@ def test_skipped_entries_give_way_to_others(library):
 def test_a_message_past_the_limit_is_refused(library):
     with pytest.raises(InputError, match="the limit is"):
         library.ask("gout " * 30_000)
+    urgent = library.ask("I have crushing chest pain. " + "gout " * 30_000)
+    assert urgent.urgent and "the limit is" in urgent.error
 
 
 def test_the_command_filters_and_explains(library, askwell):

@@ -8,7 +8,7 @@ from askwell.answering.reading import Reading
 from askwell.pairs.known_names import concepts
 from askwell.pairs.subjects import GENERIC_TERMS, Name, subject_names
 from askwell.text.medicines import medicines
-from askwell.text.words import split_words
+from askwell.text.words import fold, split_words
 
 _LONGEST_LIST = 80
 
@@ -31,6 +31,6 @@ def uncovered(reading: Reading, candidates: Sequence[Candidate], judge: Judge, a
             return False
         return not judge.search.store.any_entry_has(set(name.terms) - GENERIC_TERMS)
 
-    names = [name.text for name in reading.entities if is_uncovered(name)]
+    names = sorted((name.text for name in reading.entities if is_uncovered(name)), key=fold)
     listed = textwrap.shorten(", ".join(names), _LONGEST_LIST, placeholder=" …")
     return f"The library never mentions: {listed}." if names else None

@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from askwell.answering.conflicts import Conflict, find_conflict
 from askwell.answering.links import Links
 from askwell.answering.reading import Reading, read_query
 from askwell.answering.scope import Scope
-from askwell.answering.signals import (
-    entity_signals,
-    name_covered,
-    only_points_elsewhere,
-    topic_signals,
-    word_signals,
-)
+from askwell.answering.signals import agreement_signals, closest_wording, leads, text_signals
 from askwell.answering.understand import Rewriter
-from askwell.answering.weights import DEFAULT_THRESHOLD, Signals, Weights
+from askwell.answering.weights import CONFLICT_PENALTY, DEFAULT_THRESHOLD, Signals, Weights
 from askwell.embeddings.protocol import unit_length
 from askwell.library.models import Models
 from askwell.library.search import Search
@@ -27,7 +23,7 @@ from askwell.text.questions import Query, key_terms
 
 # Fixed, so that learnt weights reorder the same candidates and their judgements stay good.
 _OPENING, _TITLE, _WORDS = 5.7, 2.1, 1.0
-_UNREAD = {"relevance": 0.0, "approval": 0.0}
+_SURE_ODDS = 4.0  # beyond these, the entailment network is no more often right
 
 
 @dataclass(frozen=True)
@@ -71,11 +67,18 @@ class Judge:
         every_name = [name for names in subjects.values() for name in names]
         reading = read_query(query, vector, every_name, self.rewriter.is_everyday, self.models)
 
+        compared = {
+            place: self._compare(query, reading, place, entry, subjects[place], place == linked)
+            for place, entry in found.items()
+        }
+        standing = [
+            retrieved[place] - CONFLICT_PENALTY * c.signals["conflict"] for place, c in compared.items()
+        ]
+        ahead = leads(standing, [entry.title for entry in found.values()])
         candidates = []
-        for place, entry in found.items():
-            candidate = self._compare(query, reading, place, entry, subjects[place], place == linked)
-            likeness = {"opening": opening[place], "title": title[place], "words": words[place]}
-            candidates.append(self._weighed(candidate, {**likeness, **_UNREAD}))
+        for (place, candidate), lead in zip(compared.items(), ahead, strict=True):
+            likeness = {"opening": opening[place], "title": title[place], "words": words[place], "lead": lead}
+            candidates.append(self._weighed(candidate, {**likeness, **_network_signals(0, 0)}))
         candidates = _ranked(self._read(reading, _ranked(candidates), read))
         if candidates and candidates[0].conflict:  # however alike, it must not stand before a sure answer
             candidates.sort(key=lambda candidate: candidate.confidence < DEFAULT_THRESHOLD)
@@ -88,20 +91,15 @@ class Judge:
         name_terms, text_terms = search.store.entry_terms(int(search.rows[place]))
         # The title's words are all over an answer, so the others say where to look.
         sought = {term: search.rarity(term) for term in reading.question_terms.difference(name_terms)}
-        wordings = (entry.title, *entry.wordings)
-        covered = {name: name_covered(name, reading, search) for name in (*wordings, *entry.synonyms)}
-        wording = max(wordings, key=covered.__getitem__)
+        wording = closest_wording((entry.title, *entry.wordings), reading, search)
         if wording != entry.title:
             names = [*names, *subject_names(wording)]
         present = {*name_terms, *text_terms, *key_terms(wording)}
         masked = without_subject(wording, {term for name in names for term in name.terms})
         conflict = None if linked else find_conflict(query, entry, self.rewriter)
         signals = {
-            "title_covered": max(covered.values()),
-            **word_signals(reading, present, len(text_terms)),
-            **entity_signals(reading, names, present, search),
-            **topic_signals(reading, self.models.aspects.predict([masked])[0], text_terms),
-            "pointer": only_points_elsewhere(entry.text),
+            **text_signals(reading, entry.text, present, len(text_terms)),
+            **agreement_signals(reading, names, self.models.aspects.predict([masked])[0], search),
             "caution": bool(conflict),
             "conflict": bool(conflict and conflict.firm),
         }
@@ -110,16 +108,17 @@ class Judge:
     def _read(self, reading: Reading, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
         if not candidates:
             return []
+        question, chosen = reading.question, candidates[:count]
         passages = [
-            (reading.question, f"{c.wording} {c.entry.text[c.passage.start : c.passage.end]}")
-            for c in candidates[:count]
+            (question, f"{c.wording} {c.entry.text[c.passage.start : c.passage.end]}") for c in chosen
         ]
-        odds = self.models.judge(passages).tolist()
+        titles = [(question, candidate.wording) for candidate in chosen]
+        odds = np.column_stack([self.models.judge(passages), self.models.entails(titles)])
         # What was not read can neither overtake what was, nor count as approved.
-        odds += [min(*odds, 0.0)] * (len(candidates) - len(odds))
+        unread = [np.minimum(odds.min(axis=0), 0)] * (len(candidates) - len(chosen))
         return [
-            self._weighed(candidate, {"relevance": value, "approval": max(value, 0)})
-            for candidate, value in zip(candidates, odds, strict=True)
+            self._weighed(candidate, _network_signals(*row))
+            for candidate, row in zip(candidates, [*odds, *unread], strict=True)
         ]
 
     def _weighed(self, candidate: Candidate, more: Signals) -> Candidate:
@@ -130,3 +129,11 @@ class Judge:
 
 def _ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: (not candidate.linked, -candidate.score))
+
+
+def _network_signals(relevance: float, entailment: float) -> Signals:
+    return {
+        "entailment": max(-_SURE_ODDS, min(entailment, _SURE_ODDS)),
+        "relevance": relevance,
+        "approval": max(relevance, 0),  # a judge that approves says much; one that does not says little
+    }

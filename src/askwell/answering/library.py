@@ -98,10 +98,10 @@ class Library:
         metadata has all of `where`, and for which `skip` is false, are considered. `explain` adds the
         reply's `explanation`.
         """
-        check_message(message)
         rules, resembles = None, []
         try:
             rules = read_rules(rules_path(self.path))
+            check_message(message)
             with open_store(self.path) as store:
                 settings = store.settings()
                 models = self._load_models(settings)

@@ -1,5 +1,6 @@
 """The questions that editors have linked to an entry, or marked as having no answer."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,9 +12,10 @@ from askwell.embeddings.protocol import unit_length
 from askwell.library.models import Models
 from askwell.library.search import Search
 from askwell.records import Entry
-from askwell.text.words import split_words
+from askwell.text.words import WORD, fold
 
 _REMEMBERED = 20_000
+_WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[<>≤≥+%]")
 # An entry's opening lies about this near to a question that it answers, as a share of a wording's cosine.
 _OPENING_SHARE = 0.8
 
@@ -31,15 +33,15 @@ class Links:
             for wording, id in tuning.links.items()
             if id is None or (id in entries and tuning.still_fits(wording, entries[id]))
         }
-        self._decided = {_words(wording): id for wording, id in self._links.items()}
+        self._decided = {wording_key(wording): id for wording, id in self._links.items()}
 
     def entry_for(self, message: str) -> int | None:
         """The place of the entry that this very message is linked to."""
-        id = self._decided.get(_words(message))
+        id = self._decided.get(wording_key(message))
         return None if id is None else self._places[id]
 
     def has_no_answer(self, message: str) -> bool:
-        return self._decided.get(_words(message), "") is None
+        return self._decided.get(wording_key(message), "") is None
 
     def with_wordings(self, entry: Entry) -> Entry:
         linked = [wording for wording, id in self._links.items() if id == entry.id]
@@ -56,8 +58,9 @@ class Links:
                 opening[place] = max(opening[place], _OPENING_SHARE * cosine)
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(split_words(text))
+def wording_key(text: str) -> str:
+    """Case, spacing and punctuation make no difference to it. "> 140" and "< 140" differ."""
+    return " ".join(_WORD_OR_SIGN.findall(fold(text)))
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -1,99 +1,77 @@
-"""The signals that compare a query with an entry without a cross-encoder."""
+"""The signals that compare a query with an entry without a cross-encoder. docs/answering.md lists them."""
 
 import math
 import re
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askwell.answering.reading import Reading
+from askwell.answering.weights import Signals
 from askwell.library.search import Search
 from askwell.pairs.known_names import concepts
 from askwell.pairs.subjects import Name, named_share
 from askwell.text.questions import key_terms
-from askwell.text.topic_words import FRAME_TERMS, TOPIC_TERMS, TOPICS
+from askwell.text.topic_words import TOPICS
 
-_LENGTH_THAT_SUFFICES, _OPENING_CHARACTERS = 300, 150
+_LENGTH_THAT_SUFFICES = 300
+_LEAD_THAT_SUFFICES = 2.0
 _POINTER = re.compile(
-    r"\b(?:these|following) (?:resources|organi[sz]ations|links|websites|pages)\b|\bplease see\b"
-    r"|\bfor (?:more )?information\b.{0,80}\b(?:visit|see)\b",
+    r"[^.!]{0,100}\b(?:(?:these|following) (?:resources|organi[sz]ations|links|websites|pages)\b"
+    r"|for (?:more )?information\b[^.]{0,80}\b(?:visit|see)\b)",
     re.IGNORECASE,
 )
 
 
-def name_covered(name: str, reading: Reading, search: Search) -> float:
-    return _share({term: search.rarity(term) ** 2 for term in key_terms(name)}, reading.terms)
+def closest_wording(wordings: Sequence[str], reading: Reading, search: Search) -> str:
+    def covered(wording: str) -> float:
+        return _share({term: search.rarity(term) ** 2 for term in key_terms(wording)}, reading.terms)
+
+    return max(wordings, key=covered)
 
 
-def word_signals(reading: Reading, present: Collection[str], length: int) -> dict[str, float]:
+def text_signals(reading: Reading, text: str, present: Collection[str], length: int) -> Signals:
+    """`present` has all the entry's terms, and `length` counts those of its text."""
     keywords = reading.keywords
     return {
         "message_covered": _share({term: weight**3 for term, weight in keywords.items()}, present),
         "missing": max((weight for term, weight in keywords.items() if term not in present), default=0.0),
         "length": math.log(min(length, _LENGTH_THAT_SUFFICES) + 5),
-        "q_covered": _share(
-            {t: w**2 for t, w in keywords.items() if t in reading.question_terms and t not in FRAME_TERMS},
-            present,
-        ),
-        "missing2": max(
-            (w for t, w in keywords.items() if t not in present and t not in FRAME_TERMS), default=0.0
-        ),
-        "msg_len": math.log(len(reading.terms) + 1),
+        # A list of places to go is no answer, unless the question is where to go.
+        "pointer": 1 - reading.topics[TOPICS.index("providers")] if _POINTER.match(text) else 0,
     }
 
 
-def only_points_elsewhere(text: str) -> bool:
-    """Whether an entry opens by sending its reader on, as a list of links does."""
-    return bool(_POINTER.search(text[:_OPENING_CHARACTERS]))
-
-
-def entity_signals(
-    reading: Reading, names: Sequence[Name], present: Collection[str], search: Search
-) -> dict[str, float]:
+def agreement_signals(
+    reading: Reading, names: Sequence[Name], topics: NDArray[np.float32], search: Search
+) -> Signals:
+    """How far the query agrees with an entry, given its subject's `names` and its title's `topics`."""
     own = set().union(*map(concepts, names))
-    synonyms = {entity for entity in reading.entities if concepts(entity) & own}
-    named = {term for name in names for term in name.terms} | FRAME_TERMS
-    share = max(named_share(name, reading.terms, search.rarity) for name in names)
-    weights = {entity: weight**3 for entity, weight in reading.entities.items()}
-    total = sum(weights.values()) or 1
-
-    def covered(terms: Collection[str]) -> float:
-        return (
-            sum(
-                w * (1 if e in synonyms else named_share(e, terms, search.rarity) ** 2)
-                for e, w in weights.items()
-            )
-            / total
-        )
-
+    named, asked = (
+        max(named_share(name, terms, search.rarity) for name in names)
+        for terms in (reading.terms, reading.question_terms)
+    )
+    topic = float(np.sqrt(reading.topics * topics).sum())  # the Bhattacharyya coefficient
     return {
-        "subject": 1.0 if synonyms else share,
-        "subject_own": share,
-        "subject_main": named_share(names[0], reading.terms, search.rarity),
-        "subject_whole": float(bool(synonyms) or share > 0.85),
-        "subject_asked": max(named_share(name, reading.question_terms, search.rarity) for name in names),
-        "entity": covered(named),
-        "entity_mentioned": covered(present),
-        "no_entity": float(not weights),
-        "kw_subject": _share({t: w**3 for t, w in reading.keywords.items() if t not in FRAME_TERMS}, named),
+        "has_entity": bool(reading.entities),
+        "subject": 1.0 if any(concepts(entity) & own for entity in reading.entities) else named,
+        "topic": topic,
+        "overview": float(topics[TOPICS.index("overview")]),
+        # A shared name raises every cosine, and so hides that something else was asked.
+        "other_topic": asked * (1 - topic),
     }
 
 
-def topic_signals(
-    reading: Reading, topics: NDArray[np.float32], text_terms: Sequence[str]
-) -> dict[str, float]:
-    counts = Counter(text_terms)
-    uses = np.array([sum(counts[term] for term in TOPIC_TERMS[topic]) for topic in TOPICS])
-    return {
-        "topic": float(np.sqrt(reading.topics * topics).sum()),
-        "topic_dot": float(reading.topics @ topics),
-        "topic_in_text": float(reading.topics @ (np.minimum(uses, 4) / 4)),
-        "overview": float(topics[0]),
-        "q_overview": float(reading.topics[0]),
-        "q_sure": float(reading.topics.max()),
-    }
+def leads(scores: Sequence[float], titles: Sequence[str]) -> list[float]:
+    """How far each score is ahead of its best rival's. An entry with the same title is no rival."""
+    keys = [set(key_terms(title)) for title in titles]
+    found = []
+    for score, key in zip(scores, keys, strict=True):
+        rivals = [other for other, other_key in zip(scores, keys, strict=True) if other_key != key]
+        lead = score - max(rivals) if rivals else _LEAD_THAT_SUFFICES / 2
+        found.append(max(-_LEAD_THAT_SUFFICES, min(lead, _LEAD_THAT_SUFFICES)))
+    return found
 
 
 def _share(weights: Mapping[str, float], present: Collection[str]) -> float:

@@ -14,7 +14,7 @@ Signals = Mapping[str, float]
 DEFAULT_THRESHOLD = 0.75
 BUILT_IN_FILE = Path(__file__).parent.parent / "builtin" / "judge" / "weights.json"
 # Policy, not fit: an entry that may be about something else never counts as more likely right than wrong.
-_CONFLICT_PENALTY, _CAUTION_FACTOR = 2.5, 0.5
+CONFLICT_PENALTY, _CAUTION_FACTOR = 2.5, 0.5
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Weights:
 
     def score(self, signals: Signals) -> float:
         total = sum(weight * signals[name] for name, weight in self.ranking.items())
-        return total - _CONFLICT_PENALTY * signals["conflict"]
+        return total - CONFLICT_PENALTY * signals["conflict"]
 
     def confidence(self, signals: Signals) -> float:
         grounds = {**signals, "score": self.score(signals)}

@@ -73,7 +73,7 @@ def _panel(answer: Answer) -> Panel:
     parts = [Text(printable(answer.title), style="bold"), Text(), _marked_text(answer), Text()]
     if answer.caution:
         parts.append(Text(printable(answer.caution), style="yellow"))
-    details = [answer.source, answer.url, f"id {answer.id}, confidence {_confidence(answer)}"]
+    details = [_source(answer), answer.url, f"id {answer.id}, confidence {_confidence(answer)}"]
     parts += [Text(printable(detail), style="dim", overflow="fold") for detail in details if detail]
     return Panel(Group(*parts), border_style="green", width=_width())
 
@@ -96,9 +96,14 @@ def _marked_text(answer: Answer) -> Text:
 
 
 def _mention(answer: Answer) -> Text:
-    details = " · ".join(filter(None, [answer.url or answer.source, _confidence(answer)]))
+    details = " · ".join(filter(None, [answer.url or _source(answer), _confidence(answer)]))
     line = Text.assemble(f"  • {printable(answer.title)}\n", (f"    {printable(details)}", "dim"))
     return line.append(f"\n    {printable(answer.caution)}", style="yellow") if answer.caution else line
+
+
+def _source(answer: Answer) -> str:
+    facts = [f"{key} {answer.metadata[key]}" for key in ("page", "reviewed") if key in answer.metadata]
+    return ", ".join(filter(None, [answer.source, *facts]))
 
 
 def _confidence(answer: Answer | Weighed) -> str:

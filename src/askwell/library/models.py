@@ -1,4 +1,4 @@
-"""The two models of a library: the encoder that finds entries and the judge that reads them."""
+"""The models of a library: the encoder that finds entries, and the judge that reads them."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,8 +12,12 @@ from numpy.typing import NDArray
 from askwell.embeddings.protocol import unit_length
 from askwell.errors import LibraryError, ModelError
 from askwell.pairs.aspects import AspectModel
+from askwell.pairs.loading import BUILT_IN_FOLDER
+from askwell.pairs.question_entailment import QuestionNetwork
+from askwell.runtime.adapters import read_adapter
 from askwell.runtime.encoders import CrossEncoder, SentenceEncoder
-from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
+from askwell.runtime.fingerprints import file_hash
+from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE, RECORDED_HASHES, locate_model, weight_files
 from askwell.runtime.network import Precision
 
 VECTOR_TOKENS = 128
@@ -55,6 +59,7 @@ class Models:
         self.encoder = SentenceEncoder(choice.encoder, choice.precision, VECTOR_TOKENS)
         self._judge = CrossEncoder(choice.judge, choice.precision, _JUDGE_TOKENS)
         self._positive = _positive_column(self._judge.labels, choice.judge)
+        self._entailment = _entailment_network(choice)
         self.encoder_key = f"{self.encoder.fingerprint} {choice.precision}"
         self._phrases: dict[str, NDArray[np.float32]] = {}
         self.aspects = AspectModel(self.embed_queries, self.encoder_key)
@@ -109,6 +114,21 @@ class Models:
             return logits[:, 0]
         others = np.logaddexp.reduce(np.delete(logits, self._positive, axis=1), axis=1)
         return np.asarray(logits[:, self._positive] - others)
+
+    def entails(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
+        """The log-odds that the message of each pair entails the title.
+
+        The built-in `rqe` is a change to the default judge. An owner's own judge does this work itself.
+        """
+        return self._entailment.agreement(pairs).both if self._entailment else self.judge(pairs)
+
+
+def _entailment_network(choice: ModelChoice) -> QuestionNetwork | None:
+    if read_adapter(Path(choice.judge)):
+        return None
+    base = locate_model(choice.judge)
+    is_default = [file_hash(path) for path in weight_files(base)] == [RECORDED_HASHES[DEFAULT_JUDGE]]
+    return QuestionNetwork(BUILT_IN_FOLDER / "rqe", choice.precision, base) if is_default else None
 
 
 def _positive_column(labels: Sequence[str], name: str) -> int:

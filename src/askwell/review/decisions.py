@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from askwell.answering.links import wording_key
 from askwell.answering.tuning import same_entry
 from askwell.errors import InputError
 from askwell.library.journal import Journal, mark_retuned, open_journal, text_hash, timestamp
@@ -14,7 +15,6 @@ from askwell.records import Entry
 from askwell.review.editors import checked_name
 from askwell.review.feedback import LONGEST_QUESTION, storable
 from askwell.review.privacy import expire
-from askwell.text.words import split_words
 
 State = Literal["ok", "changed", "replaced", "gone", "superseded", "undone"]
 STATE_NOTES: dict[State, str] = {
@@ -49,11 +49,6 @@ class Decision:
         return self.state in ("ok", "changed")
 
 
-def wording_of(question: str) -> str:
-    """What two questions share if they differ only in case, accents, spaces and punctuation."""
-    return " ".join(split_words(question))
-
-
 def entry_with_id(store: Store, id: str) -> Entry | None:
     row = store.row_of(storable(id))
     return None if row is None else store.entry(row)
@@ -62,7 +57,7 @@ def entry_with_id(store: Store, id: str) -> Entry | None:
 def decide(library: Path, questions: Sequence[str], entry_id: str | None, editor: str) -> list[Decision]:
     """Link each wording to an entry or, with None, mark it as having no answer. It applies at once."""
     editor = checked_name(editor)
-    wordings = {wording_of(question): question for question in map(storable, questions)}
+    wordings = {wording_key(question): question for question in map(storable, questions)}
     if not wordings or "" in wordings:
         raise InputError("A question to decide on has no words. Give it as someone would ask it.")
     if max(map(len, wordings.values())) > LONGEST_QUESTION:

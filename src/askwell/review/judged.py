@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from askwell.answering.evaluation import lowest_correct_grade
+from askwell.answering.links import wording_key
 from askwell.errors import InputError
 from askwell.formats.beir import read_judgements
 from askwell.formats.limits import MAX_MESSAGE_CHARACTERS
@@ -14,7 +15,7 @@ from askwell.formats.tables import Row, Table, read_table
 from askwell.formats.values import label_key, parse_yes_or_no
 from askwell.library.store import open_store
 from askwell.notices import Notify
-from askwell.review.decisions import link_notices, list_decisions, wording_of
+from askwell.review.decisions import link_notices, list_decisions
 
 _QUESTION = ("question", "message", "query", "text", "questions")
 _ENTRY = (
@@ -66,7 +67,7 @@ def read_judged(sheet: Path, library: Path, notify: Notify) -> list[Judgement]:
                 "Keep the part that asks."
             )
         names = _names(row[entry], ids) if label is None or _says_right(row, label) else []
-        key = wording_of(row[question]) or row[question]
+        key = wording_key(row[question]) or row[question]
         earlier = judged.get(key) or Judgement(row[question], (), row.where)
         if label is None and key in judged and bool(names) != bool(earlier.right or earlier.unknown):
             raise InputError(
@@ -153,7 +154,7 @@ def _ids_by_name(library: Path) -> dict[str, list[str]]:
         stored = store.stored()
     by_title, by_key = defaultdict(list), defaultdict(list)
     for entry in stored:
-        by_title[wording_of(entry.title)].append(entry.id)
+        by_title[wording_key(entry.title)].append(entry.id)
         by_key[label_key(entry.id)].append(entry.id)
     by_title.pop("", None)
     respelt = {key: ids for key, ids in by_key.items() if len(ids) == 1}
@@ -162,7 +163,9 @@ def _ids_by_name(library: Path) -> dict[str, list[str]]:
 
 def _look_up(name: str, ids: Mapping[str, Sequence[str]]) -> Sequence[str]:
     # "1,2" is a list of ids, and not the number 1.2.
-    return ids.get(name) or ids.get(wording_of(name)) or (() if "," in name else ids.get(label_key(name), ()))
+    return (
+        ids.get(name) or ids.get(wording_key(name)) or (() if "," in name else ids.get(label_key(name), ()))
+    )
 
 
 def _names(cell: str, ids: Mapping[str, Sequence[str]]) -> list[str]:

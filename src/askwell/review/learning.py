@@ -11,6 +11,7 @@ import numpy as np
 
 from askwell.answering.fitting import Judged, fit_weights
 from askwell.answering.library import Library
+from askwell.answering.links import wording_key
 from askwell.answering.tuning import read_tuning, weights_in_force
 from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights
 from askwell.errors import InputError, LibraryError
@@ -18,7 +19,6 @@ from askwell.library.journal import mark_retuned, open_journal, text_hash, times
 from askwell.metrics.intervals import Interval, mean_interval
 from askwell.notices import Notify
 from askwell.progress import Progress, silent
-from askwell.review.decisions import wording_of
 from askwell.review.judged import Judgement, judgements_from
 from askwell.review.scoring import library_fingerprint, present_weights, score_questions
 
@@ -137,7 +137,7 @@ def unseen_by(weights_id: int, judgements: list[Judgement], library: Path, notif
 
 
 def _mark(judgement: Judgement) -> str:
-    return text_hash(wording_of(judgement.question))[:_MARK_DIGITS]
+    return text_hash(wording_key(judgement.question))[:_MARK_DIGITS]
 
 
 def _subject(judgement: Judgement) -> str:

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from askwell.answering.library import Library, untuned_reply
+from askwell.answering.links import wording_key
 from askwell.answering.replies import Weighed
 from askwell.errors import InputError
 from askwell.library.journal import open_journal, text_hash
 from askwell.library.store import open_store
 from askwell.progress import Progress, silent
-from askwell.review.decisions import Decision, entry_with_id, link_notices, list_decisions, wording_of
+from askwell.review.decisions import Decision, entry_with_id, link_notices, list_decisions
 from askwell.review.feedback import recording_is_full
 from askwell.review.grouping import group_by_meaning
 from askwell.review.privacy import purge
@@ -115,7 +116,7 @@ def resolve_keys(library: Path, questions: Sequence[str]) -> list[str]:
 
 def _waiting(library: Path) -> list[Rows]:
     """The rows of each wording that needs an editor, newest first."""
-    decided = {wording_of(d.question): d for d in list_decisions(library) if d.applies}
+    decided = {wording_key(d.question): d for d in list_decisions(library) if d.applies}
     with open_store(library) as store:
         indexed = store.settings()["updated"]
 
@@ -132,7 +133,7 @@ def _waiting(library: Path) -> list[Rows]:
         ).fetchall()
     waiting = defaultdict(list)
     for row in rows:
-        wording = wording_of(row["text"])
+        wording = wording_key(row["text"])
         decision = decided.get(wording)
         if wording and (not decision or reopens(row, decision)):
             waiting[wording].append(row)
@@ -145,7 +146,7 @@ def _askers(rows: Iterable[sqlite3.Row]) -> int:
 
 
 def _key(question: str) -> str:
-    return text_hash(wording_of(question))[:_KEY_LENGTH]
+    return text_hash(wording_key(question))[:_KEY_LENGTH]
 
 
 def _suggestions(library: Path, candidates: Sequence[Weighed]) -> list[Suggestion]:
