@@ -1,5 +1,6 @@
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +35,25 @@ def test_an_archive_is_read_like_a_folder(save, name):
         ("inner", "Walk.", "d.zip/inner.md"),
     ]
     assert {item.where for item in skipped} == {f"{path}/{name}" for name in ("e.png", "f.xml", "README.md")}
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+def test_what_is_no_content_in_a_folder_is_none_in_an_archive(save, pack):
+    members = {
+        "beir/queries.jsonl": '{"_id": "q", "text": "Why me?"}',
+        "beir/corpus.jsonl": '{"_id": "d", "title": "Gout", "text": "Rest."}',
+        "flu_files/ads/frame.html": "<p>Buy now.",
+        "flu.html": "<p>Drink.",
+        "other_files/cold.md": "Sleep.",
+    }
+    entries, skipped = read(save("x.zip" if pack is zipped else "x.tgz", pack(members)))
+    assert [entry.text for entry in entries] == ["Rest.", "Drink.", "Sleep."]
+    assert [Path(item.where).name for item in skipped] == ["queries.jsonl", "frame.html"]
+
+
+def test_folders_nested_past_the_limit_are_refused(save):
+    with pytest.raises(InputError, match="nested more deeply"):
+        read(save("x.zip", zipped({"a/" * 300 + "flu.md": "Rest."})))
 
 
 def test_column_names_reach_the_tables_inside(save):

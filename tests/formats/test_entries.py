@@ -5,7 +5,8 @@ import pytest
 
 import askwell
 from askwell.errors import InputError
-from askwell.formats.entries import find_sources, read_entries
+from askwell.formats.entries import read_entries
+from askwell.formats.sources import find_sources
 
 
 def names(paths, root):

@@ -3,6 +3,7 @@ import pytest
 from askwell.errors import InputError
 from askwell.formats.entries import read_entries
 from askwell.records import Entry
+from tests.formats.made_documents import read
 
 MARKDOWN = """\
 ---
@@ -110,3 +111,12 @@ def test_a_short_text_is_one_entry_and_an_empty_one_is_refused(save):
     assert list(read_entries(save("flu.txt", "Rest.\n"))) == [Entry("flu", "flu", "Rest.", "flu.txt")]
     with pytest.raises(InputError, match="has no text"):
         list(read_entries(save("flu.md", "---\ntitle: Flu\n---\n")))
+
+
+@pytest.mark.parametrize(
+    ("field", "reported"), [("draft: true", 1), ("published: false", 1), ("draft: no", 0)]
+)
+def test_a_draft_is_indexed_but_not_silently(save, field, reported):
+    entries, skipped = read(save("a.md", f"---\n{field}\n---\nRest."))
+    assert [entry.text for entry in entries] == ["Rest."]
+    assert ["draft" in item.reason for item in skipped] == [True] * reported

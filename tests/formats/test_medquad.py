@@ -1,8 +1,9 @@
 import pytest
 
 from askwell.errors import InputError
-from askwell.formats.entries import find_sources, read_entries
+from askwell.formats.entries import read_entries
 from askwell.formats.medquad import read_medquad
+from askwell.formats.sources import find_sources
 from askwell.records import Entry, Skipped
 
 PAIRS = """<QAPairs>

@@ -42,6 +42,17 @@ def test_headings_come_from_bookmarks_where_the_type_shows_none(save):
     ]
 
 
+@pytest.mark.parametrize(("dose", "reported"), [("5 mg", 0), ("", 1)])
+def test_a_table_with_an_empty_cell_is_reported(save, dose, reported):
+    pdf = Leaflet().say(ADVICE)
+    for row in [("Who", "Morning", "Night"), ("Adult", "10 mg", "20 mg"), ("Child", dose, "2 mg")]:
+        for cell in row:
+            pdf.cell(50, 5, cell)
+        pdf.ln()
+    _, skipped = read(save("a.pdf", pdf.data()))
+    assert ["uneven rows" in item.reason for item in skipped] == [True] * reported
+
+
 def test_lines_that_open_each_page_alike_are_not_taken_for_a_header(save):
     pdf = Leaflet()
     for week in (1, 2, 3):

@@ -70,6 +70,65 @@ def test_each_question_of_an_accordion_is_an_entry(save, item):
     ]
 
 
+@pytest.mark.parametrize(
+    ("row", "tab", "panel"),
+    [
+        (
+            '<div role="tablist">{}</div>',
+            '<button role="tab" aria-controls="{n}">{q}</button>',
+            "role=tabpanel",
+        ),
+        (
+            '<div role="tablist">{}</div>',
+            '<b role="tab" id="t{n}">{q}</b>',
+            "role=tabpanel aria-labelledby=t{n}",
+        ),
+        (
+            '<ul class="nav nav-tabs">{}</ul>',
+            '<li><a data-toggle="tab" href="#{n}">{q}</a>',
+            "class=tab-pane",
+        ),
+        ("<ul>{}</ul>", '<li><a href="#{n}">{q}</a>', "class=govuk-tabs__panel"),
+    ],
+)
+def test_each_tab_titles_its_own_panel(save, row, tab, panel):
+    tabs = row.format(tab.format(n="a", q="Adults") + tab.format(n="b", q="Children"))
+    adults = f"<div id=a {panel.format(n='a')}><h2>Adults</h2>Take 1 g.</div>"
+    children = f"<div id=b hidden {panel.format(n='b')}>Take 250 mg.</div>"
+    assert sections(save("a.html", f"<h1>Pain</h1><h2>Dose</h2>{tabs}{adults}{children}Ask us.")) == [
+        ("Pain: Dose", "Ask us."),
+        ("Pain: Dose: Adults", "Take 1 g."),
+        ("Pain: Dose: Children", "Take 250 mg."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "read_as"),
+    [("Aged 65+", "Aged 65+"), ("Group O+ ¶", "Group O+"), ("Parking+", "Parking"), ("+ Step 2 +", "Step 2")],
+)
+def test_a_heading_loses_its_icons_and_keeps_a_plus_that_means_something(save, written, read_as):
+    assert sections(save("a.html", f"<h1>A</h1><h2>{written}</h2>Yes.")) == [(f"A: {read_as}", "Yes.")]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<div><header>Call 999 if:</header>You faint.</div>", "Call 999 if:\n\nYou faint."),
+        ("<article>Rest.<footer>If worse, phone us.</footer></article>", "Rest.\n\nIf worse, phone us."),
+        ("<article>Rest.<footer>In <a href=/flu>Winter illness</a></footer></article>", "Rest."),
+        (
+            "<p>To book, <button>phone us</button> today.</p><button>Print</button>",
+            "To book, phone us today.",
+        ),
+        ("<ol><li>Wash<li value=5>Dry<li>Cover</ol>", "1. Wash\n5. Dry\n6. Cover"),
+        ("Take 1<sup>1</sup>/<sub>2</sub>, or <sup>3</sup>&frasl;<sub>4</sub>.", "Take 1½, or ¾."),
+        ("Under 10<sup>3</sup>/400 ml or 5 m<sup>2</sup>/3 h", "Under 10³/400 ml or 5 m²/3 h"),
+    ],
+)
+def test_text_that_only_resembles_the_furniture_of_a_page_is_kept_as_it_reads(save, markup, text):
+    assert sections(save("a.html", markup)) == [("a", text)]
+
+
 def test_text_after_an_accordion_is_not_part_of_its_answer(save):
     accordion = "<details><summary>Children</summary><h2>Dose</h2>Half.</details>"
     page = f"<h1>Scan</h1><h2>After</h2>Rest.{accordion}Go home."

@@ -17,9 +17,11 @@ from askwell.errors import InputError
 from askwell.formats.limits import (
     MAX_ARCHIVE_NESTING,
     MAX_FILE_BYTES,
+    MAX_NESTING,
     ZIP_ERRORS,
     Allowance,
     check_size,
+    nested_too_deeply,
     unzip,
 )
 from askwell.records import Skipped
@@ -82,6 +84,8 @@ def _place(archive: Path, name: str) -> Path | None:
     """None for a name that would lie outside the folder that the archive is unpacked in."""
     name = name.encode(errors="replace").decode().replace("\\", "/")
     parts = [part for part in name.split("/") if part not in ("", ".")]
+    if len(parts) > MAX_NESTING:
+        raise nested_too_deeply(archive)
     if (
         not parts
         or ".." in parts

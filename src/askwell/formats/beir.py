@@ -1,7 +1,7 @@
 """The BEIR layout (Thakur et al. 2021): `corpus.jsonl`, `queries.jsonl` and judgements under `qrels/`."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from askwell.errors import InputError
@@ -15,10 +15,9 @@ _DOCUMENT_ID = ("corpus-id", "doc-id", "document-id")
 _GRADE = ("score", "grade", "relevance")
 
 
-def is_beir_folder(folder: Path) -> bool:
-    return (folder / CORPUS).is_file() and (
-        (folder / "queries.jsonl").exists() or (folder / "qrels").exists()
-    )
+def is_beir_folder(names: Container[str]) -> bool:
+    """Whether a folder that holds these names has BEIR's layout."""
+    return CORPUS in names and ("queries.jsonl" in names or "qrels" in names)
 
 
 def is_corpus(table: Table) -> bool:

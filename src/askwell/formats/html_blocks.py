@@ -1,15 +1,16 @@
 """The headings and text of HTML, with its accordions, lists and tables."""
 
 import re
-from collections.abc import Collection
 from pathlib import Path
 
 from selectolax.lexbor import LexborNode as Node
 
-from askwell.formats.headed import Block, join_blocks
-from askwell.formats.html_tree import attribute, parse_html
+from askwell.formats.headed import Block
+from askwell.formats.html_roles import holds_sections, is_for_layout, opens_accordion
+from askwell.formats.html_tree import HEADINGS, TAB_TITLE, attribute, parse_html
 from askwell.formats.layout import (
     LONGEST_REPEATED_CELL,
+    as_text,
     could_be_heading,
     one_line,
     superscript,
@@ -18,17 +19,14 @@ from askwell.formats.layout import (
 )
 from askwell.formats.limits import MAX_NESTING, nested_too_deeply
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_ANY_HEADING = ", ".join((*_HEADINGS, "summary", "[role=heading]"))
 _BLOCKS = frozenset(
     """
     address article aside blockquote body caption center dd div dt fieldset figcaption figure footer form
     header hgroup hr legend li main p section summary tbody td tfoot th thead tr
     """.split()  # noqa: SIM905
 )
-_OPENER = re.compile(
-    r"(accordion|faq|collapsible|toggle)[-_]*(item[-_]*)?(title|head(er|ing)|question|button)(\s|$)"
-)
+# The marks of a link or of a panel that opens. The plus of "65+" and "O+" is none.
+_ICONS = re.compile(r"^[¶§#+▸▾▼► ]+|(?:(?<![0-9A-Z])\+|[¶§#▸▾▼► ]){1,9}$")
 # Below <h6> come the title of an accordion and then a bold line. Inside an accordion the ranks start again.
 _ACCORDION, _BOLD, _RANKS = 7, 8, 10
 _WIDEST_SPAN = 50
@@ -41,7 +39,7 @@ def html_blocks(root: Node, path: Path) -> list[Block]:
 
 
 def html_text(fragment: str, path: Path) -> str:
-    return _as_text(fragment_blocks(fragment, path))
+    return as_text(fragment_blocks(fragment, path))
 
 
 def fragment_blocks(fragment: str, path: Path) -> list[Block]:
@@ -51,10 +49,6 @@ def fragment_blocks(fragment: str, path: Path) -> list[Block]:
     tree = parse_html(fragment, path)
     tree.strip_tags(["script", "style"])
     return html_blocks(tree.body, path) if tree.body else []
-
-
-def _as_text(blocks: Collection[Block]) -> str:
-    return join_blocks([block for block in blocks if block.text])
 
 
 class _Walker:
@@ -84,18 +78,20 @@ class _Walker:
 
     def _element(self, node: Node) -> None:
         tag = node.tag or ""
-        if tag in _HEADINGS or attribute(node, "role") == "heading":
-            rank = tag[1] if tag in _HEADINGS else attribute(node, "aria-level")
+        if tag in HEADINGS or attribute(node, "role") == "heading":
+            rank = tag[1] if tag in HEADINGS else attribute(node, "aria-level")
             self._heading(node, int(rank) if rank in list("123456") else 2)
         elif tag == "details":
             self._details(node)
-        elif tag != "dt" and _opens_accordion(node):
+        elif title := attribute(node, TAB_TITLE):
+            self._tab_panel(node, title)
+        elif tag != "dt" and opens_accordion(node):
             self._heading(node, _ACCORDION)
-        elif tag in ("ul", "ol") and not _holds_sections(node):
+        elif tag in ("ul", "ol") and not holds_sections(node):
             self._add(Block(self._list(node)))
         elif tag == "dl":
             self._definitions(node)
-        elif tag == "table" and not _is_for_layout(node):
+        elif tag == "table" and not is_for_layout(node):
             self._table(node)
         elif tag == "pre":
             self._add(Block(node.text().strip("\n").rstrip()))
@@ -117,7 +113,7 @@ class _Walker:
         elif tag == "img":
             # In a table, a picture is often the cell's whole value: a tick or a cross.
             self._write(f" {attribute(node, 'alt')} " if self._in_cell else "")
-        elif tag != "button" or self._in_cell:
+        elif tag != "button" or self._in_cell or (node.parent is not None and node.parent.tag == "p"):
             self._bold += tag in ("b", "strong")
             self.children(node)
             self._bold -= tag in ("b", "strong")
@@ -143,10 +139,10 @@ class _Walker:
     def _text(self, node: Node) -> str:
         inner = _Walker(self._path, self._depth + 1, in_cell=True)
         inner.children(node)
-        return _as_text(inner.finish())
+        return as_text(inner.finish())
 
     def _heading(self, node: Node, rank: int) -> None:
-        text = one_line(self._text(node)).strip("¶§#+▸▾▼► ") or attribute(node, "aria-label")
+        text = _ICONS.sub("", one_line(self._text(node))).strip() or attribute(node, "aria-label")
         # An <h3> with nothing under it is often a warning.
         doubtful = bool(text) and rank != _ACCORDION and not could_be_heading(text)
         self._add(Block(text, self._base + rank, guessed=doubtful))
@@ -157,6 +153,14 @@ class _Walker:
         if summary is not None:
             self._heading(summary, _ACCORDION)
             summary.decompose(recursive=False)
+        self._inside_accordion(node)
+        self._close()
+
+    def _tab_panel(self, node: Node, title: str) -> None:
+        first = next(node.iter(), None)
+        if first is not None and first.tag in HEADINGS and one_line(first.text()) == title:
+            first.decompose(recursive=False)
+        self._add(Block(title, self._base + _ACCORDION))
         self._inside_accordion(node)
         self._close()
 
@@ -189,14 +193,14 @@ class _Walker:
             self._add(Block(tidy_lines("".join(pieces))))
 
     def _list(self, node: Node) -> str:
-        start = attribute(node, "start")
-        number = int(start) if re.fullmatch(r"[0-9]{1,6}", start) else 1
+        number = _number(node, "start", 1)
         lines = []
         for item in node.iter(include_text=True):
             if item.tag in ("ul", "ol"):
                 inner = _Walker(self._path, self._depth + 1, in_cell=True)
                 lines += [f"  {line}" for line in inner._list(item).split("\n")]
             elif text := one_line(item.text_content or "") if item.is_text_node else self._text(item):
+                number = number if item.is_text_node else _number(item, "value", number)
                 marker = f"{number}. " if node.tag == "ol" else "- "
                 lines.append(marker + re.sub(r"\n+", "\n  ", text))
                 number += 1
@@ -223,45 +227,10 @@ class _Walker:
         self._add(Block(self._text(caption) if caption else ""), *table_blocks(rows))
 
 
+def _number(node: Node, name: str, default: int) -> int:
+    value = attribute(node, name)
+    return int(value) if re.fullmatch(r"[0-9]{1,6}", value) else default
+
+
 def _span(cell: Node, name: str) -> int:
-    value = attribute(cell, name)
-    return min(int(value), _WIDEST_SPAN) if re.fullmatch(r"[1-9][0-9]{0,5}", value) else 1
-
-
-def _opens_accordion(node: Node) -> bool:
-    """Whether it is the title of an accordion or the question of an FAQ, without being a heading element."""
-    names = attribute(node, "class").lower()
-    toggles = "aria-expanded" in node.attributes or "collapse" in attribute(
-        node, "data-toggle", "data-bs-toggle"
-    )
-    marked = (
-        attribute(node, "itemprop") == "name"
-        or "question" in names.split()
-        or node.tag in ("button", "label")
-    )
-    if not (toggles or marked or _OPENER.search(names)) or node.css_first(f"{_ANY_HEADING}, ul, ol, table"):
-        return False
-    text = one_line(node.text())
-    if text.endswith("?"):
-        return len(text) <= 300
-    switch = re.match(
-        r"(show|hide|open|close|expand|collapse|read|see) (all|more|less)|menu$", text, re.IGNORECASE
-    )
-    plain = toggles or bool(_OPENER.search(names)) or (node.tag == "button" and "accordion" in names)
-    return plain and 0 < len(text) <= 100 and not text.endswith(".") and not switch
-
-
-def _holds_sections(node: Node) -> bool:
-    return any(
-        found.tag in _HEADINGS or found.tag == "summary" or _opens_accordion(found)
-        for found in node.css(f"{_ANY_HEADING}, button, [aria-expanded], [class]")
-    )
-
-
-def _is_for_layout(table: Node) -> bool:
-    return (
-        attribute(table, "role") in ("presentation", "none")
-        or len(table.css("table")) > 1
-        or table.css_first("td h1, td h2, td h3") is not None
-        or table.css_first("td + td, th + td, th + th, td + th") is None
-    )
+    return min(_number(cell, name, 1) or 1, _WIDEST_SPAN)

@@ -28,6 +28,7 @@ _FURNITURE = (
     "nav, dialog, [role=navigation], [role=contentinfo], [role=search], [role=dialog], [role=menu], "
     "[role=menubar], [role=doc-toc]"
 )
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CONTENT = "main, [role=main], article, h1"
 _ALWAYS_FURNITURE = re.compile(
     r"(^|\s|(site|page|global|main)[-_])(footer|masthead)($|\s)|breadcrumb|skip-?link|back-?to-?top|headerlink"
@@ -37,6 +38,10 @@ _FURNITURE_IF_LINKS = re.compile(
     r"(?<![a-z])(nav|menu|sidebar|share|social|toc\b|related|paginat|footer|header)"
 )
 _PANEL = re.compile(r"accordion|collaps|panel|answer|faq|tab|expand|toggle|content|region|until-found")
+_TABS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], li > a[href^='#']"
+_TAB_PANEL = re.compile(r"(?<![a-z])tab(s|panel?)?(?![a-z])")
+TAB_TITLE = "data-askwell-title"
+"""The attribute in which a panel gets the title of the tab that shows it."""
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WORTH_NAMING = 5
 """Words. Less is the label of an icon or a button."""
@@ -72,6 +77,7 @@ def keep_content(tree: LexborHTMLParser, path: Path) -> tuple[Node | None, list[
         and not _inside(node, "noscript")
     ]
     _remove(body.css(f"{_NOT_TEXT}, iframe, object"))
+    _move_tabs_to_panels(body)
     _remove(
         [
             node
@@ -104,6 +110,27 @@ def keep_content(tree: LexborHTMLParser, path: Path) -> tuple[Node | None, list[
     return main, skipped
 
 
+def _move_tabs_to_panels(body: Node) -> None:
+    """Tabs stand in a row above their panels. Read in order, a child's dose would lose its "Children"."""
+    panels = {
+        attribute(node, "id"): node
+        for node in body.css("div[id], section[id], article[id]")
+        if _TAB_PANEL.search(attribute(node, "role", "class", "id").lower())
+    }
+    by_tab = {name: panel for panel in panels.values() if (name := attribute(panel, "aria-labelledby"))}
+    moved = []
+    for tab in body.css(_TABS) if panels else ():
+        targets = attribute(tab, "aria-controls", "href", "data-target", "data-bs-target").split()
+        named = (panels.get(target.removeprefix("#")) for target in targets)
+        panel = next(filter(None, named), by_tab.get(attribute(tab, "id")))
+        title = one_line(tab.text(separator=" "))
+        # The titles of an accordion may be marked as tabs too, but each stands above its own panel.
+        if panel and title and not _inside(panel, "tablist") and not tab.css_matches(", ".join(HEADINGS)):
+            panel.attrs[TAB_TITLE] = title
+            moved.append(tab)
+    _remove(moved)
+
+
 def _named(node: Node, path: Path, reason: str) -> list[Skipped]:
     text = one_line(node.text(separator=" "))
     return [Skipped(f"{path}, '{text[:60]}'", reason)] if len(text.split()) >= _WORTH_NAMING else []
@@ -130,8 +157,12 @@ def _is_furniture(node: Node) -> bool:
     if node.tag == "header" or role == "banner":
         if _inside(node, "main", "article", "section", "details") or node.css_first("h1"):
             return False
+        if role != "banner" and node.parent and node.parent.tag != "body" and not node.css_first("a[href]"):
+            return False  # The title of a box, such as "Call 999 if".
         return not node.css_first("h2, h3, h4, [aria-controls]") or _share_of("a[href]", node) > 0.5
     if node.tag == "footer":
+        if _inside(node, "article", "section"):  # Its own last words, which may be a warning.
+            return _share_of("a[href]", node) > 0.5 or "©" in node.text()
         return not _inside(node, "details", "blockquote", "figure")
     if node.tag in ("nav", "dialog") or f"[role={role}]" in _FURNITURE:
         return not node.css_first("main, [role=main]")
@@ -164,7 +195,9 @@ def _is_panel(node: Node) -> bool:
     """Whether hidden text is one that a click opens, as in an accordion."""
     if node.tag in ("span", "i", "img"):
         return False
-    if node.tag == "dd" or _PANEL.search(attribute(node, "class", "id", "role", "hidden").lower()):
+    if node.tag == "dd" or TAB_TITLE in node.attributes:
+        return True
+    if _PANEL.search(attribute(node, "class", "id", "role", "hidden").lower()):
         return True
     before = node.prev
     while before is not None and not before.is_element_node:

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from askwell.formats.headed import Block
+from askwell.formats.headed import Block, join_blocks
 
 _RAISED = dict(zip("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾", strict=True))
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\u2060\ufeff]")
+# Typed as a raised digit, a slash and a lowered one. "1¹/2 tablets" would be misread.
+_FRACTIONS = {"¹2": "½", "¹3": "⅓", "²3": "⅔", "¹4": "¼", "³4": "¾"}
+_FRACTION = re.compile(r"(?<![^\W\d])([¹²³])[/⁄]([234])(?![.,]?\d)")
 _WARNING = re.compile(
     r"(do not|don['’]t|never|always|you (must|should)|(call|dial|ring|phone) \d|stop (taking|using)"
     r"|(seek|get) (\w+ ){0,2}(help|advice|attention))\b|(warning|important|caution|note|remember)\s*($|[:!])",
@@ -22,6 +25,7 @@ LONGEST_REPEATED_CELL = 300
 
 
 def one_line(text: str) -> str:
+    text = _FRACTION.sub(lambda found: _FRACTIONS.get(found[1] + found[2], found[0]), text)
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
@@ -50,6 +54,11 @@ def could_be_heading(text: str) -> bool:
         return False
     # "Side effects:" names a subject, but "See your doctor at once if:" begins a sentence.
     return len(text) <= 100 and (text[-1] != ":" or (len(text.split()) <= 3 and not text.endswith(" if:")))
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    """Blocks as one text, as in a cell or a note, where a heading is only a line."""
+    return join_blocks([block for block in blocks if block.text])
 
 
 def table_blocks(rows: Sequence[Sequence[str]], page: int | None = None) -> list[Block]:

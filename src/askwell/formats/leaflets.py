@@ -52,6 +52,8 @@ def read_leaflet(data: bytes, path: Path) -> Iterator[Outline | Skipped]:
         filled.insert(0, Block("", headings[0].level, closes=True))
     yield Outline(path, filled, describe(fields))
     yield from problems
+    if fields.get("draft", "").lower() in ("true", "yes") or fields.get("published", "").lower() == "false":
+        yield Skipped(str(path), "the mark of a draft in its front matter; the text is indexed all the same")
 
 
 def _join(lines: list[str]) -> str:

@@ -100,12 +100,16 @@ def nested_too_deeply(name: str | Path) -> InputError:
     return InputError(f"{name} is nested more deeply than the limit of {MAX_NESTING} levels. Flatten it.")
 
 
+def expansion_limit(packed_size: int) -> int:
+    return max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed_size)
+
+
 class Allowance:
     """What one compressed file may unpack to, together with all that is packed inside it."""
 
     def __init__(self, name: str | Path, packed_size: int) -> None:
         self._name = name
-        self._limit = min(max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed_size), MAX_EXPANDED_BYTES)
+        self._limit = min(expansion_limit(packed_size), MAX_EXPANDED_BYTES)
         self._bytes = self._members = 0
 
     def spend(self, size: int, members: int = 0) -> None:

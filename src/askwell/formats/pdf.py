@@ -17,21 +17,7 @@ from askwell.records import Skipped
 _PAGE_NUMBER = re.compile(r"\W*(page\W*)?\d{1,4}(\s*(of|/)\s*\d{1,4})?\W*", re.IGNORECASE)
 _MAY_COUNT_PAGES = re.compile(r"^\d{1,4}\b|\b\d{1,4}(?=$| ?[/|–-]| of \d)")
 _CONTENTS_LINE = re.compile(r"(\. ?){6}[ |]*\d+$")
-_KEEP_HYPHEN = {
-    "non",
-    "self",
-    "anti",
-    "well",
-    "long",
-    "short",
-    "high",
-    "low",
-    "half",
-    "one",
-    "two",
-    "follow",
-    "x",
-}
+_KEEP_HYPHEN = frozenset("non self anti well long short high low half one two follow x".split())  # noqa: SIM905
 _LARGER = 1.12
 """How much larger than the body text a heading's type is, at least."""
 _BELOW_BOOKMARKS = 100
@@ -50,9 +36,16 @@ def read_pdf(data: bytes, path: Path) -> Iterator[Outline | Skipped]:
     blocks = _blocks(lines, text.bookmarks, body_size)
     yield Outline(path, blocks, replace(UNNAMED, metadata=dates), document_title(text.title))
     yield from text.skipped
+    for page in dict.fromkeys(block.page for block in blocks if _is_uneven_table(block.text)):
+        yield Skipped(f"{path}, page {page}", "the columns of a table with uneven rows; check its entry")
     margins = (line.text for line in text.lines if line in running and not _PAGE_NUMBER.fullmatch(line.text))
     for written in {re.sub(r"\d+", "", written): written for written in margins}.values():
         yield Skipped(f"{path}, '{written[:80]}'", "a running header or footer")
+
+
+def _is_uneven_table(text: str) -> bool:
+    """An empty cell leaves no trace in a PDF, so the values after it move under the wrong heading."""
+    return len({line.count(" | ") for line in text.split("\n") if " | " in line}) > 1
 
 
 def _body_size(lines: list[Line]) -> float:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from lxml.etree import _Element as Element
 
-from askwell.formats.headed import Block, join_blocks
+from askwell.formats.headed import Block
 from askwell.formats.layout import (
     LONGEST_REPEATED_CELL,
+    as_text,
     could_be_heading,
     one_line,
     superscript,
@@ -150,7 +151,7 @@ class Walker:
 
     def _note(self, kind: str, key: str | None, paragraph: _Paragraph) -> None:
         note = self._notes.pop((kind, key), None)
-        if note is not None and (text := _as_text(Walker(self._styles, {}).blocks(note))):
+        if note is not None and (text := as_text(Walker(self._styles, {}).blocks(note))):
             self._note_count += 1
             if self._styles.heading_level(paragraph.element) is None:
                 paragraph.pieces.append(f" [{self._note_count}]")
@@ -189,7 +190,7 @@ class Walker:
             # The table only arranges the page.
             return list({id(block): block for block in every}.values())
         return table_blocks(
-            [list(map(_as_text, cells)) for cells in rows], every[0].page if every else first_page
+            [list(map(as_text, cells)) for cells in rows], every[0].page if every else first_page
         )
 
 
@@ -205,10 +206,6 @@ def _boxed(blocks: list[Block]) -> list[Block]:
     return [
         block if _is_styled_heading(block) else replace(block, level=None) for block in blocks if block.text
     ]
-
-
-def _as_text(blocks: list[Block]) -> str:
-    return join_blocks([block for block in blocks if block.text])
 
 
 def _within(parent: Element, name: str) -> Iterator[Element]:

@@ -16,8 +16,8 @@ def attribute(element: Element | None, name: str = "val") -> str | None:
     return next((value for key, value in found if key.rpartition("}")[2] == name), None)
 
 
-def number(element: Element | None, default: int = 0, name: str = "val") -> int:
-    value = attribute(element, name) or ""
+def number(element: Element | None, default: int = 0) -> int:
+    value = attribute(element) or ""
     return int(value) if re.fullmatch(r"[0-9]{1,6}", value) else default
 
 
