@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -120,3 +121,9 @@ def test_a_damaged_folder_is_refused(tmp_path):
     (tmp_path / "subwords.npy").unlink()
     with pytest.raises(ModelError, match="damaged"):
         load_word_vectors(tmp_path)
+
+
+def test_a_small_text_gets_more_passes_unless_they_are_given(trained, tmp_path):
+    given = train_words(["flu rash"], tmp_path, dimension=2, min_count=1, epochs=2)
+    manifests = [json.loads((one.folder / "askwell.json").read_text()) for one in (trained, given)]
+    assert [manifest["training"]["epochs"] for manifest in manifests] == [40, 2]

@@ -5,7 +5,9 @@ import pytest
 
 from askwell.metrics.intervals import Interval, mean_interval
 from askwell.probing.cells import Outcome
-from askwell.probing.report import Summary, TaskRun, build_report, recommend, verdict
+from askwell.probing.recommending import recommend
+from askwell.probing.report import Summary
+from askwell.probing.scoring import TaskRun, build_report, verdict
 from askwell.probing.splits import plan_task
 from tests.probing.made_up import numbered_task
 
@@ -67,6 +69,11 @@ def test_each_outer_fold_of_a_search_is_scored_on_its_own_choice():
 
 def summary(name, dev, dimension, speed):
     return Summary(name, [name], 0.8, Interval(0.7, 0.9), dev, dimension, speed, {}, [])
+
+
+def test_a_tie_on_dev_is_not_called_a_lead():
+    advice = recommend([summary("best", 0.9, 100, 100), summary("rival", 0.9, 200, 100)], majority=0.5)
+    assert "level with rival" in advice.text
 
 
 @pytest.mark.parametrize(

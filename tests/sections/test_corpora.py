@@ -88,3 +88,13 @@ def test_bad_paths(tmp_path):
     (tmp_path / "a.pdf").touch()
     with pytest.raises(InputError, match="Give JATS"):
         list(read_documents([tmp_path / "a.pdf"]))
+
+
+def test_an_archive_that_unpacks_past_the_limit_is_read_only_up_to_there(tmp_path, monkeypatch):
+    monkeypatch.setattr("askwell.formats.limits.FREE_EXPANSION_BYTES", 10_000)
+    path = write_tar(
+        tmp_path / "a.tar.gz", [("a.txt", "Rest."), ("b.txt", "a " * 500_000), ("c.txt", "Eat.")]
+    )
+    skipped = []
+    assert [document.title for document in read_documents([path], on_skip=skipped.append)] == ["a"]
+    assert ["unpacks to more than the limit" in item.where for item in skipped] == [True]

@@ -52,9 +52,8 @@ def command(
         shape = {"rows": len(texts), "dimension": embedding.dimension}
         print_json({"out": target, **shape, "fingerprint": embedding.fingerprint, "notices": notices})
     else:
-        out.print(
-            f"Wrote {len(texts):,} vectors of {embedding.dimension} dimensions to {target}", soft_wrap=True
-        )
+        count = "1 vector" if len(texts) == 1 else f"{len(texts):,} vectors"
+        out.print(f"Wrote {count} of {embedding.dimension} dimensions to {target}", soft_wrap=True)
 
 
 def _encode(

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from askwell.cli import embeddings_entities, embeddings_topic
+from askwell.cli.documents import report_skipped
 from askwell.cli.output import JsonFlag, out, print_json, progress_bar
-from askwell.cli.sections import report_skipped
 from askwell.embeddings.train_entities import train_entities
 from askwell.embeddings.train_words import train_words
 from askwell.records import Skipped
@@ -38,7 +38,9 @@ def words(
     ],
     folder: Out,
     dimension: Dimension = 100,
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over the text.")] = 5,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="Passes over the text. By default 5 to 40: more for less text.")
+    ] = None,
     window: Window = 5,
     min_count: MinCount = 3,
     seed: Seed = 0,

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from askwell.cli.documents import KeepBoilerplate, Seed, documents_in
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
-from askwell.cli.sections import KeepBoilerplate, Seed, documents_in
 from askwell.embeddings.topic_inputs import BLOOM, Target
 from askwell.errors import require_extra
 
@@ -72,6 +72,7 @@ def command(
         f"Learnt {len(result.topics):,} topics from {result.sentences:,} sentences of {result.documents:,} "
         f"documents in {result.seconds:.0f} s. On {result.dev_documents:,} development documents, after "
         f"epoch {result.best_epoch}: accuracy {result.dev_accuracy:.1%} in context and "
-        f"{result.dev_accuracy_alone:.1%} alone, Pk {result.dev_pk:.1%}."
+        f"{result.dev_accuracy_alone:.1%} alone, Pk {result.dev_pk:.1%}.",
+        soft_wrap=True,
     )
     out.print(printable(f"Try: askwell sections segment FILE --model {result.folder}"), soft_wrap=True)

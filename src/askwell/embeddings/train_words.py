@@ -23,6 +23,7 @@ from askwell.text.words import split_words
 _WORDS_A_LINE = 1000
 _BUCKETS_A_WORD = 5
 _MOST_BUCKETS = 2_000_000
+_WORDS_TO_READ = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def train_words(
     out: str | Path,
     *,
     dimension: int = 100,
-    epochs: int = 5,
+    epochs: int | None = None,
     window: int = 5,
     min_count: int = 3,
     seed: int = 0,
@@ -47,16 +48,17 @@ def train_words(
 ) -> TrainedWords:
     """Train skip-gram vectors with subwords on `texts`, which are read once, and save them in `out`.
 
+    Without `epochs` it makes from 5 passes over a large text to 40 over a small one.
     The same seed gives the same vectors only on one thread (`ASKWELL_THREADS=1`).
     """
     require_extra("train", "Training word vectors", "gensim")
-    require_positive(dimension=dimension, epochs=epochs, window=window, min_count=min_count)
+    require_positive(
+        dimension=dimension, epochs=1 if epochs is None else epochs, window=window, min_count=min_count
+    )
     require_vacant(out)
     from gensim.models import FastText
 
     started = time.monotonic()
-    settings = {"epochs": epochs, "window": window, "min_count": min_count, "seed": seed}
-    model = FastText(vector_size=dimension, sg=1, alpha=0.05, sample=1e-4, workers=usable_cpus(), **settings)
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "corpus.txt")
         counts = _write_corpus(texts, corpus)
@@ -66,6 +68,12 @@ def train_words(
                 f"Only {vocabulary} of the text's {len(counts):,} different words occur {min_count} times "
                 "or more. Give more text, or lower the minimum count."
             )
+        # Five passes over a few dozen articles leave all vectors pointing one way.
+        epochs = epochs or min(40, max(5, _WORDS_TO_READ // tokens))
+        settings = {"epochs": epochs, "window": window, "min_count": min_count, "seed": seed}
+        model = FastText(
+            vector_size=dimension, sg=1, alpha=0.05, sample=1e-4, workers=usable_cpus(), **settings
+        )
         # fastText's two million buckets would take 800 MB however small the corpus.
         model.wv.bucket = min(_BUCKETS_A_WORD * vocabulary + 1000, _MOST_BUCKETS)
         model.build_vocab_from_freq(counts)

@@ -26,7 +26,8 @@ from askwell.probing.cells import (
     save_outcome,
 )
 from askwell.probing.parts import Encoded, Source, open_part
-from askwell.probing.report import ProbeReport, TaskRun, build_report
+from askwell.probing.report import ProbeReport
+from askwell.probing.scoring import TaskRun, build_report
 from askwell.probing.splits import Plan, plan_task
 from askwell.probing.tasks import Task, load_task
 from askwell.progress import Progress, silent

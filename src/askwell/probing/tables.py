@@ -7,7 +7,9 @@ from pathlib import PurePath
 
 from askwell.embeddings.specs import AVERAGE
 from askwell.metrics.intervals import Interval
-from askwell.probing.report import Delta, ProbeReport, excludes_zero, rounded
+from askwell.probing.recommending import rounded
+from askwell.probing.report import Delta, ProbeReport
+from askwell.probing.scoring import excludes_zero
 
 _FULL_COLOUR = 0.05  # a difference of five points gets the deepest shade
 

@@ -12,8 +12,9 @@ from pathlib import Path, PurePath
 
 from askwell.errors import InputError
 from askwell.formats.jats import articles_in
-from askwell.formats.limits import read_limited, unreadable
+from askwell.formats.limits import MAX_FILE_BYTES, expansion_limit, read_limited, unreadable
 from askwell.formats.medquad import MedquadPage, medquad_page
+from askwell.formats.sources import ABOUT_THE_FOLDER
 from askwell.formats.textfile import decode_text
 from askwell.formats.wikisection import parse_wikisection
 from askwell.formats.xml import parse_xml
@@ -25,8 +26,6 @@ UNREADABLE, NO_TEXT, OTHER_KIND = "unreadable", "no text", "another kind of file
 
 _XML, _JSON, _TEXT = (".xml", ".nxml"), (".json", ".jsonl"), (".txt", ".md")
 _ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-_ABOUT_THE_FOLDER = ("license", "licence", "readme")
-_LARGEST_MEMBER = 512 << 20
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.*)$", re.MULTILINE)
 
 
@@ -99,7 +98,7 @@ def parse_file(file: RawFile | Skipped) -> list[Document | Skipped]:
 def _is_wanted(name: str) -> bool:
     file = PurePath(name.lower())
     known = file.suffix in _XML + _JSON + _TEXT
-    return known and not file.name.startswith(".") and file.stem not in _ABOUT_THE_FOLDER
+    return known and not file.name.startswith(".") and file.stem not in ABOUT_THE_FOLDER
 
 
 def _walk(paths: Iterable[Path]) -> Iterator[Path]:
@@ -138,15 +137,20 @@ def _open(path: Path) -> Iterator[tuple[RawFile | Skipped, int]]:
 
 
 def _members(archive: tarfile.TarFile, path: Path) -> Iterator[RawFile | Skipped]:
+    limit = expansion_limit(path.stat().st_size)
     while member := archive.next():
         archive.members.clear()  # type: ignore[attr-defined]  # or it would list millions of files
         name = f"{path}/{member.name}"
+        if member.offset_data + member.size > limit:
+            fault = f"{path} unpacks to more than the limit for its size, and was read only up to there."
+            yield Skipped(f"{fault} Unpack it yourself.", UNREADABLE)
+            return
         if member.isdir():
             continue
         if not (member.isfile() and _is_wanted(member.name)):
             yield Skipped(name, OTHER_KIND)
-        elif member.size > _LARGEST_MEMBER:
-            yield Skipped(f"{name} is too large to read from an archive. Unpack it.", UNREADABLE)
+        elif member.size > MAX_FILE_BYTES:
+            yield Skipped(f"{name} is larger than the limit for one file. Split it.", UNREADABLE)
         elif content := archive.extractfile(member):
             yield RawFile(name, content.read())
 

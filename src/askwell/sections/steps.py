@@ -89,10 +89,8 @@ class Build:
             return Encoder(absolute_spec(spec), load_embedding(spec).fingerprint, cache=True)
         corpus = self._spread(jobs.read_texts, enumerate(raw_files(self.paths, self.progress)))
         texts = chain(corpus, *map(jobs.texts_of, reference))
-        # Five passes over a few dozen articles leave all vectors pointing one way.
-        epochs = min(40, max(5, 2000 // self.read))
         words = self.folder / "words"
-        train_words(texts, words, epochs=epochs, seed=self.seed, progress=self.progress)
+        train_words(texts, words, seed=self.seed, progress=self.progress)
         return Encoder(absolute_spec(words), load_embedding(words).fingerprint, cache=False)
 
     def likeness(
