@@ -52,8 +52,8 @@ def command(
         shape = {"rows": len(texts), "dimension": embedding.dimension}
         print_json({"out": target, **shape, "fingerprint": embedding.fingerprint, "notices": notices})
     else:
-        count = "1 vector" if len(texts) == 1 else f"{len(texts):,} vectors"
-        out.print(f"Wrote {count} of {embedding.dimension} dimensions to {target}", soft_wrap=True)
+        written = "1 vector" if len(texts) == 1 else f"{len(texts):,} vectors"
+        out.print(f"Wrote {written} of {embedding.dimension} dimensions to {target}", soft_wrap=True)
 
 
 def _encode(

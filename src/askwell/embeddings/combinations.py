@@ -61,4 +61,5 @@ def combine(blocks: Sequence[Vectors], *, average: bool) -> Vectors:
     total = np.zeros((len(blocks[0]), max(block.shape[1] for block in blocks)), dtype=np.float32)
     for block in blocks:
         total[:, : block.shape[1]] += block
-    return total / np.float32(len(blocks))
+    total /= len(blocks)
+    return total
