@@ -2,7 +2,7 @@
 
 python -m benchmarks.embedding_study MODELS [--report study.html]
 
-docs/embedding-study.md says how to fill the folder MODELS.
+docs/benchmarks.md says how to fill the folder MODELS.
 """
 
 import argparse

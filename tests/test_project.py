@@ -9,6 +9,11 @@ import askwell
 from scripts.cli_reference import PAGE, reference
 
 ROOT = Path(__file__).parent.parent
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("src/askwell/builtin/*/*.md")),
+]
 
 
 def test_the_command_reference_is_current():
@@ -31,9 +36,35 @@ def test_the_commands_load_without_any_extra():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def headings(page):
+    """The anchors that GitHub gives to a page's headings."""
+    titles = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_and_paths_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    broken = []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in headings(target)):
+            broken.append(f"{name}#{anchor}")
+    paths = re.findall(r"(?<![\w/])(?:src|docs|tests|scripts|recipes|benchmarks)/[\w/.*-]*[\w*]", text)
+    assert broken + [path for path in paths if not any(ROOT.glob(path))] == []
+
+
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+    "name", ["papers", "tutorial-helpdesk", "tutorial-pair-model", "tutorial-embeddings"]
 )
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_the_commands_that_a_guide_gives_exist_with_their_flags(name):
+    text = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8").replace("\\\n", "")
+    lines = re.findall(r"\baskwell ([a-z][^`\n]*)", text.replace("from askwell import", ""))
+    for cell in re.findall(r"^\|(?:[^|]*\|){3}([^|]*)\|$", text, re.MULTILINE):
+        lines += re.findall(r"`([^`]+)`", cell)
+    assert lines
+    commands = dict(re.findall(r"^## askwell (.+)\n((?s:.*?))(?=^## |\Z)", reference(), re.MULTILINE))
+    for line in lines:
+        command = max((one for one in commands if f"{line} ".startswith(f"{one} ")), key=len, default=None)
+        assert command, line
+        assert set(re.findall(r"--[\w-]+", line)) <= set(re.findall(r"--[\w-]+", commands[command])), line
