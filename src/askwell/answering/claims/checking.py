@@ -18,7 +18,8 @@ _MOST_CHARACTERS = 5_000
 _LONGEST_CLAIM = 100
 _LEANING = 0.4
 # How much less relevant than the best support a contradiction in another entry may be, and still count.
-_MARGIN = 0.1
+_MARGIN, _WIDE_MARGIN = 0.1, 0.25
+_NEARLY = 0.05
 _WORST_FIRST: tuple[Outcome, ...] = ("contradicted", "conflicting", "not_enough_evidence", "supported")
 
 
@@ -91,7 +92,11 @@ def _unchecked(claim: str, why: str) -> Verdict:
 
 def _rivals(against: Reading, support: Reading) -> bool:
     """Whether a contradiction is about the same thing as the support. Few entries contradict themselves."""
-    margin = _MARGIN if against.difference and against.quote.entry.id != support.quote.entry.id else 0
+    elsewhere = against.quote.entry.id != support.quote.entry.id
+    margin = _MARGIN if against.difference and elsewhere else 0
+    # A sentence that would be firm support but for its amount counts from further off.
+    if elsewhere and against.difference and against.entailment >= support.entailment - _NEARLY:
+        margin = _WIDE_MARGIN
     return against.quote.relevance >= support.quote.relevance - margin
 
 

@@ -88,7 +88,7 @@ def _counterpart(
         return differs(rivals[0]) if rivals else (None, None)
     if rivals:
         within = all(r.kind == wanted.kind and r.bound * (wanted.size - r.size) > 0 for r in rivals)
-        likest = max(rivals, key=lambda rival: (rival.number == wanted.number, rival.bound == wanted.bound))
+        likest = max(rivals, key=lambda r: (r in alike, r.number == wanted.number, r.bound == wanted.bound))
         return differs(likest, contrary=not within or likest.bound * wanted.bound < 0)
     if any(map(wanted.equals, names.amounts)) or (wanted.size == 2 and "both" in sentence.stems):
         return None, None

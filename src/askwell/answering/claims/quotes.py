@@ -8,7 +8,7 @@ import numpy as np
 
 from askwell.answering.claims.drafts import points_back
 from askwell.answering.claims.numerals import write_in_digits
-from askwell.answering.claims.statements import usual_stem
+from askwell.answering.claims.statements import Statement, usual_stem
 from askwell.answering.scope import Scope
 from askwell.library.models import Models
 from askwell.library.search import Search
@@ -27,6 +27,8 @@ _MOST_PIECES = 4
 _WORTH_ADDING, _COST_OF_MORE, _TITLE_DISCOUNT = 0.15, 0.08, 0.05
 # A word that the library lacks is more often a rewording than the key to the claim.
 _HEAVIEST = 0.7
+# In a very small library, the words that matter are in every entry.
+_LIGHTEST = 0.2
 _NUMBER_WEIGHT = 0.1
 # At the start of a line or, as MedQuAD has them, in the middle of one.
 _BULLET = re.compile(r"(?:^|(?<=\s))[-*•]\s+|^\d{1,2}[.)]\s+")
@@ -70,9 +72,12 @@ def premise(title: str, sentence: str) -> str:
 def find_quotes(claim: str, search: Search, models: Models, skip: Skip | None = None) -> list[Quote]:
     """The most relevant sentences, best first."""
     terms = search_terms(spell_out_denials(fold(claim)))
-    weights = {usual_stem(term): min(search.rarity(term), _HEAVIEST) for term in terms}
-    # A sentence with another number is just as relevant.
-    weights |= {term: _NUMBER_WEIGHT for term in weights if write_in_digits(term)[0].isdigit()}
+    weights = {usual_stem(term): min(max(search.rarity(term), _LIGHTEST), _HEAVIEST) for term in terms}
+    # A sentence with another number or unit is just as relevant.
+    amounts = [term for term in weights if write_in_digits(term)[0].isdigit()]
+    stated = Statement(claim)
+    amounts += _terms(" ".join(stated.text[amount.start : amount.end] for amount in stated.amounts))
+    weights |= dict.fromkeys(filter(weights.__contains__, amounts), _NUMBER_WEIGHT)
     total = sum(weights.values()) or 1
     weights = {term: weight / total for term, weight in weights.items()}
     vector = models.embed([claim], "query")[0]

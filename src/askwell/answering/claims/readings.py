@@ -17,8 +17,11 @@ from askwell.text.words import fold, stem
 
 # All chosen on benchmarks/claims_dev.tsv.
 _READ = 6
-_RELEVANT, _CLOSE, _COVERED = 0.4, 0.62, 0.7
-_SUPPORT, _CONTRADICTION, _CONTRADICTION_ALONE = 0.85, 0.6, 0.95
+_RELEVANT, _CLOSE = 0.4, 0.62
+_TOUCHED, _COVERED = 0.35, 0.7
+_SUPPORT, _CONTRADICTION, _CONTRADICTION_ALONE = 0.79, 0.6, 0.9
+# The built-in model has offsets that lean away from "neutral". This takes them back.
+_CAUTION = 3.3
 
 _loading = threading.Lock()
 
@@ -32,12 +35,14 @@ class Reading:
 
     @property
     def support(self) -> float:
-        return 0.0 if self.difference else self.entailment
+        return 0.0 if self.difference or self.quote.coverage < _TOUCHED else self.entailment
 
     @property
     def opposition(self) -> float:
         """How surely it says otherwise. To be silent, or about something else, is not to contradict."""
         kind = self.difference.kind if self.difference else None
+        if kind == "amount" and self.entailment >= _CONTRADICTION_ALONE:
+            return self.entailment
         if self.quote.relevance < _CLOSE or kind in ("subject", "silent"):
             return 0.0
         if kind != "amount" and self.quote.coverage < _COVERED:
@@ -80,7 +85,8 @@ def read_evidence(claim: str, search: Search, models: Models, skip: Skip | None 
             pairs.append((quote.premise, claim))
     with _loading:
         model = _entailment_model(models.choice.precision)
-    chances = model.predict(pairs).tolist()
+    weighted = model.predict(pairs) * (1, _CAUTION, 1)
+    chances = (weighted / weighted.sum(axis=1, keepdims=True)).tolist()
     return [
         Reading(quote, entailment, contradiction, difference)
         for quote, (entailment, _, contradiction), difference in zip(
