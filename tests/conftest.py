@@ -1,4 +1,5 @@
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,12 @@ def private_cache(tmp_path_factory):
         patch.setenv("ASKWELL_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("ASKWELL_LIBRARY", raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c_works():
+    """A run in the background ignores Ctrl-C, and the programs that tests start would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,5 @@
+from .answering.claims.drafts import split_draft as split_draft
+from .answering.claims.verdicts import Verdict as Verdict
 from .answering.evaluation import evaluate_library as evaluate_library
 from .answering.library import Library as Library
 from .answering.replies import Answer as Answer
@@ -27,6 +29,9 @@ from .probing.plugin import SentEvalBatcher as SentEvalBatcher
 from .probing.report import ProbeReport as ProbeReport
 from .probing.tasks import load_task as load_task
 from .records import Pair as Pair
+from .review.calibration import calibrate as calibrate
+from .review.learning import learn as learn
+from .review.testing import try_questions as try_questions
 from .runtime.encoders import CrossEncoder as CrossEncoder
 from .runtime.encoders import SentenceEncoder as SentenceEncoder
 from .sections.building import build_sections as build_sections

@@ -84,9 +84,34 @@ def test_a_list_of_links_counts_against_an_entry_unless_links_were_asked_for(tmp
 
 
 def test_a_linked_wording_keeps_its_signs():
+    assert len({wording_key(dose) for dose in (".5 mg", "5 mg", "1/2 mg", "1-2 mg")}) == 4
     assert (
         wording_key("Is BP > 140 high?") == wording_key("is bp >140 high") != wording_key("Is BP < 140 high?")
     )
+
+
+@pytest.mark.parametrize("message", ["What is the treatment?", "what are the causes"])
+def test_a_question_without_a_subject_gets_no_sure_answer(library, message):
+    reply = library.ask(message, threshold=0)
+    assert reply.answers[0].confidence <= 0.5 and "does not say" in reply.answers[0].caution
+
+
+def test_a_synonym_in_an_entrys_text_is_a_mention(tmp_path):
+    (tmp_path / "faq.csv").write_text(
+        "question,answer\nWhat is a stent for?,It is used after a heart attack.\n"
+    )
+    library = Library(tmp_path / "faq.askwell")
+    library.index(tmp_path / "faq.csv")
+    assert "never mentions" not in " ".join(library.ask("What is a myocardial infarction?").notices)
+
+
+def test_a_batch_tells_the_sender_of_an_over_long_urgent_message(library, askwell, tmp_path):
+    (tmp_path / "batch.txt").write_text(
+        "I have crushing chest pain. " + "gout " * 30_000 + "\nWhat causes gout?\n"
+    )
+    run = askwell("ask", "--batch", tmp_path / "batch.txt", "--library", library.path, "--json")
+    first, second = map(json.loads, run.out.splitlines())
+    assert (run.status, first["urgent"], second["answers"][0]["id"]) == (0, True, "gout-causes")
 
 
 def test_where_keeps_to_matching_entries_in_any_case(library):

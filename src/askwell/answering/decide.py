@@ -17,8 +17,8 @@ from askwell.text.questions import (
     whole_query,
 )
 
-SHORTLIST, READ = 10, 4
-_SHORTLIST_PER_QUESTION, _READ_PER_QUESTION = 3, 2
+SHORTLIST, READ = 10, 3
+_SHORTLIST_PER_QUESTION, _READ_PER_QUESTION = 3, 1
 _MOST_QUESTIONS = 8
 _DEFAULT_TOP = 3
 _WORTH_A_LOOK = 0.4  # beside a sure answer

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from askwell.answering.judge import Candidate, Judge
 from askwell.answering.reading import Reading
-from askwell.pairs.known_names import concepts
+from askwell.pairs.known_names import concepts, find_names
 from askwell.pairs.subjects import GENERIC_TERMS, Name, subject_names
 from askwell.text.medicines import medicines
 from askwell.text.words import fold, split_words
 
-_LONGEST_LIST = 80
+_LONGEST_LIST, _CHARACTERS_SEARCHED = 80, 600
 
 
 def uncovered(reading: Reading, candidates: Sequence[Candidate], judge: Judge, answered: bool) -> str | None:
@@ -31,6 +31,10 @@ def uncovered(reading: Reading, candidates: Sequence[Candidate], judge: Judge, a
             return False
         return not judge.search.store.any_entry_has(set(name.terms) - GENERIC_TERMS)
 
-    names = sorted((name.text for name in reading.entities if is_uncovered(name)), key=fold)
+    missing = [name for name in reading.entities if is_uncovered(name)]
+    if any(map(concepts, missing)):  # finding names in whole texts is slow, so it comes last
+        told = [name for c in candidates for name in find_names(c.entry.text[:_CHARACTERS_SEARCHED])]
+        missing = [name for name in missing if not any(concepts(name) & concepts(other) for other in told)]
+    names = sorted((name.text for name in missing), key=fold)
     listed = textwrap.shorten(", ".join(names), _LONGEST_LIST, placeholder=" …")
     return f"The library never mentions: {listed}." if names else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askwell.answering.conflicts import Conflict, find_conflict
 from askwell.answering.links import Links
@@ -16,14 +17,25 @@ from askwell.embeddings.protocol import unit_length
 from askwell.library.models import Models
 from askwell.library.search import Search
 from askwell.pairs.aspects import without_subject
-from askwell.pairs.subjects import Name, subject_names
+from askwell.pairs.subjects import Name, named_share, subject_names
 from askwell.records import Entry
 from askwell.text.passages import Passage, best_passage
 from askwell.text.questions import Query, key_terms
+from askwell.text.topic_words import FRAME_TERMS
 
 # Fixed, so that learnt weights reorder the same candidates and their judgements stay good.
 _OPENING, _TITLE, _WORDS = 5.7, 2.1, 1.0
 _SURE_ODDS = 4.0  # beyond these, the entailment network is no more often right
+
+
+@dataclass(frozen=True)
+class _Found:
+    place: int
+    entry: Entry
+    wording: str
+    names: Sequence[Name]
+    likeness: Signals
+    score: float
 
 
 @dataclass(frozen=True)
@@ -56,54 +68,66 @@ class Judge:
 
         `linked` is the place of an entry that has to come first.
         """
-        vector = unit_length(self.models.embed_windows(query.text).mean(axis=0))
-        (opening, title), words = self.search.by_vector(vector), self.search.by_words(key_terms(query.text))
-        self.links.raise_cosines(vector, opening, title)
-        retrieved = _OPENING * opening + _TITLE * title + _WORDS * words
-        if linked is not None:
-            retrieved[linked] = retrieved.max() + 1
-        found = dict(self.scope.best(self.search, retrieved, count))
-        subjects = {place: subject_names(entry.title, entry.synonyms) for place, entry in found.items()}
-        every_name = [name for names in subjects.values() for name in names]
-        reading = read_query(query, vector, every_name, self.rewriter.is_everyday, self.models)
-
-        compared = {
-            place: self._compare(query, reading, place, entry, subjects[place], place == linked)
-            for place, entry in found.items()
-        }
-        standing = [
-            retrieved[place] - CONFLICT_PENALTY * c.signals["conflict"] for place, c in compared.items()
+        vector, found = self._retrieve(query, count, linked)
+        masked = [
+            without_subject(f.wording, {term for name in f.names for term in name.terms}) for f in found
         ]
-        ahead = leads(standing, [entry.title for entry in found.values()])
+        topics = self.models.aspects.predict(masked)
+        subjects = [name for f in found for name in f.names]
+        reading = read_query(query, vector, subjects, self.rewriter.is_everyday, self.models)
+        compared = [self._compare(query, reading, f, f.place == linked) for f in found]
+
+        standing = [
+            f.score - CONFLICT_PENALTY * c.signals["conflict"] for f, c in zip(found, compared, strict=True)
+        ]
+        ahead = leads(standing, [f.entry.title for f in found])
         candidates = []
-        for (place, candidate), lead in zip(compared.items(), ahead, strict=True):
-            likeness = {"opening": opening[place], "title": title[place], "words": words[place], "lead": lead}
-            candidates.append(self._weighed(candidate, {**likeness, **_network_signals(0, 0)}))
+        for f, candidate, shares, lead in zip(found, compared, topics, ahead, strict=True):
+            agreement = agreement_signals(reading, f.names, shares, self.search)
+            candidates.append(self._weighed(candidate, {"lead": lead, **agreement, **_network_signals(0, 0)}))
         candidates = _ranked(self._read(reading, _ranked(candidates), read))
         if candidates and candidates[0].conflict:  # however alike, it must not stand before a sure answer
             candidates.sort(key=lambda candidate: candidate.confidence < DEFAULT_THRESHOLD)
         return reading, candidates
 
-    def _compare(
-        self, query: Query, reading: Reading, place: int, entry: Entry, names: Sequence[Name], linked: bool
-    ) -> Candidate:
-        search, entry = self.search, self.links.with_wordings(entry)
-        name_terms, text_terms = search.store.entry_terms(int(search.rows[place]))
+    def _retrieve(
+        self, query: Query, count: int, linked: int | None
+    ) -> tuple[NDArray[np.float32], list[_Found]]:
+        """The query's vector, and the entries that are most like it."""
+        terms = key_terms(query.text)
+        words = self.search.by_words(terms)
+        vector = unit_length(self.models.embed_windows(query.text).mean(axis=0))
+        opening, title = self.search.by_vector(vector)
+        self.links.raise_cosines(vector, opening, title)
+        scores = _OPENING * opening + _TITLE * title + _WORDS * words
+        if linked is not None:
+            scores[linked] = scores.max() + 1
+        found = []
+        for place, stored in self.scope.best(self.search, scores, count):
+            entry = self.links.with_wordings(stored)
+            wording = closest_wording((entry.title, *entry.wordings), terms, self.search)
+            names = subject_names(entry.title, entry.synonyms)
+            names += subject_names(wording) if wording != entry.title else []
+            likeness = {"opening": opening[place], "title": title[place], "words": words[place]}
+            found.append(_Found(place, entry, wording, names, likeness, scores[place]))
+        return vector, found
+
+    def _compare(self, query: Query, reading: Reading, found: _Found, linked: bool) -> Candidate:
+        search, entry = self.search, found.entry
+        name_terms, text_terms = search.store.entry_terms(int(search.rows[found.place]))
         # The title's words are all over an answer, so the others say where to look.
         sought = {term: search.rarity(term) for term in reading.question_terms.difference(name_terms)}
-        wording = closest_wording((entry.title, *entry.wordings), reading, search)
-        if wording != entry.title:
-            names = [*names, *subject_names(wording)]
-        present = {*name_terms, *text_terms, *key_terms(wording)}
-        masked = without_subject(wording, {term for name in names for term in name.terms})
-        conflict = None if linked else find_conflict(query, entry, self.rewriter)
+        present = {*name_terms, *text_terms, *key_terms(found.wording)}
+        conflict = (
+            None if linked else find_conflict(query, entry, self.rewriter) or _vague(reading, found.names)
+        )
         signals = {
+            **found.likeness,
             **text_signals(reading, entry.text, present, len(text_terms)),
-            **agreement_signals(reading, names, self.models.aspects.predict([masked])[0], search),
             "caution": bool(conflict),
             "conflict": bool(conflict and conflict.firm),
         }
-        return Candidate(entry, wording, best_passage(entry.text, sought), conflict, linked, signals)
+        return Candidate(entry, found.wording, best_passage(entry.text, sought), conflict, linked, signals)
 
     def _read(self, reading: Reading, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
         if not candidates:
@@ -125,6 +149,13 @@ class Judge:
         signals = {name: float(value) for name, value in {**candidate.signals, **more}.items()}
         score, confidence = self.weights.score(signals), self.weights.confidence(signals)
         return replace(candidate, signals=signals, score=score, confidence=confidence)
+
+
+def _vague(reading: Reading, names: Sequence[Name]) -> Conflict | None:
+    """A question such as "What is the treatment?" is very like many titles, and belongs to none of them."""
+    if reading.terms <= FRAME_TERMS and not any(named_share(name, reading.terms) for name in names):
+        return Conflict("The message does not say what it is about.", firm=False)
+    return None
 
 
 def _ranked(candidates: Sequence[Candidate]) -> list[Candidate]:

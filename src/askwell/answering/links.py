@@ -15,7 +15,7 @@ from askwell.records import Entry
 from askwell.text.words import WORD, fold
 
 _REMEMBERED = 20_000
-_WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[<>≤≥+%]")
+_WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[<>≤≥+%]|(?<!\w)\.(?=\d)|(?<=\d)[/⁄](?=\d)")
 # An entry's opening lies about this near to a question that it answers, as a share of a wording's cosine.
 _OPENING_SHARE = 0.8
 

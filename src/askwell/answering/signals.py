@@ -24,9 +24,9 @@ _POINTER = re.compile(
 )
 
 
-def closest_wording(wordings: Sequence[str], reading: Reading, search: Search) -> str:
+def closest_wording(wordings: Sequence[str], terms: Collection[str], search: Search) -> str:
     def covered(wording: str) -> float:
-        return _share({term: search.rarity(term) ** 2 for term in key_terms(wording)}, reading.terms)
+        return _share({term: search.rarity(term) ** 2 for term in key_terms(wording)}, terms)
 
     return max(wordings, key=covered)
 

@@ -41,6 +41,7 @@ class Rewriter:
         self, search: Search, is_english: Callable[[str], bool], abbreviations: Abbreviations
     ) -> None:
         self._search, self._is_english, self._abbreviations = search, is_english, abbreviations
+        self._everyday: dict[str, bool] = {}
         self.corrections: list[Correction] = []
         self.expansions: list[Expansion] = []
 
@@ -60,13 +61,12 @@ class Rewriter:
 
     def is_everyday(self, word: str) -> bool:
         """Whether a folded word is no specialist term: the encoder has it, or its stem, as one token."""
-        if not word.isalpha() or not key_terms(word):
-            return True
-        return (
-            self._is_english(word)
-            or self._is_english(stem([word])[0])
-            or self._is_english(word.removesuffix("s"))
-        )
+        if word not in self._everyday:
+            forms = (word, stem([word])[0], word.removesuffix("s"))
+            self._everyday[word] = (
+                not word.isalpha() or not key_terms(word) or any(map(self._is_english, forms))
+            )
+        return self._everyday[word]
 
     def notices(self) -> list[str]:
         read = [(c.typed, c.corrected) for c in self.corrections if c.sure]

@@ -1,6 +1,7 @@
 """`askwell ask`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -72,7 +73,7 @@ def _ask_each(ask: Callable[[str], Reply], messages: list[Message], as_json: boo
     """Print a reply to each message, and give the first error."""
     failure, held = None, []
     for message in messages:
-        if (reply := _refusal(message, as_json)) is None:
+        if (reply := _refusal(ask, message, as_json)) is None:
             try:
                 reply = ask(message.text)
             except AskwellError as error:
@@ -89,7 +90,7 @@ def _ask_each(ask: Callable[[str], Reply], messages: list[Message], as_json: boo
     return failure
 
 
-def _refusal(message: Message, as_json: bool) -> Reply | None:
+def _refusal(ask: Callable[[str], Reply], message: Message, as_json: bool) -> Reply | None:
     """The reply to a message that cannot be asked, which is no reason to stop the batch."""
     if not message.text:
         return Reply(message.text, "no_answer", notices=("The message is empty.",))
@@ -98,6 +99,8 @@ def _refusal(message: Message, as_json: bool) -> Reply | None:
     except InputError as error:
         if as_json:
             notice(f"{message.where}: {error}")
+        with suppress(InputError):
+            return ask(message.text)  # which replies only if the message is urgent
         return Reply(message.text, "no_answer", notices=(str(error),), error=str(error))
     return None
 

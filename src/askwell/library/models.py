@@ -103,9 +103,7 @@ class Models:
         """A vector for each of the equal stretches, short enough to be read whole, that make up a message."""
         words = message.split() or [""]
         size = math.ceil(len(words) / math.ceil(len(words) / _WINDOW_WORDS))
-        return self.embed(
-            [" ".join(words[start : start + size]) for start in range(0, len(words), size)], "query"
-        )
+        return self.embed_queries([" ".join(words[at : at + size]) for at in range(0, len(words), size)])
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
         """The log-odds that the second text of each pair answers the first."""

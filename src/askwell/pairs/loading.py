@@ -13,11 +13,11 @@ from askwell.pairs.question_entailment import QuestionNetwork
 from askwell.pairs.signal_model import SIGNALS_KIND, load_signal_model
 from askwell.pairs.tasks import Task, task_of_model
 from askwell.runtime.encoders import CrossEncoder
-from askwell.runtime.hub import DEFAULT_JUDGE, read_settings
+from askwell.runtime.hub import DEFAULT_JUDGE, DEFAULT_NLI, read_settings
 from askwell.runtime.manifest import MANIFEST, read_manifest
 from askwell.runtime.network import Precision
 
-STOCK_MODELS = {"nli": "cross-encoder/nli-MiniLM2-L6-H768", "qa": DEFAULT_JUDGE}
+STOCK_MODELS = {"nli": DEFAULT_NLI, "qa": DEFAULT_JUDGE}
 ENCODER_KIND, SAN_KIND, WORDS_KIND, ENSEMBLE_KIND = "pair-encoder", "pair-san", "pair-words", "pair-ensemble"
 QUESTIONS_KIND = "pair-questions"
 ABBREVIATIONS_FILE = "abbreviations.json"
@@ -109,7 +109,7 @@ def _ensemble(folder: Path, manifest: Manifest, precision: Precision) -> PairMod
 
 
 def _cross_encoder(name: str | Path, precision: Precision, labels: Sequence[str] | None) -> PairModel:
-    network = CrossEncoder(STOCK_MODELS.get(name, name) if isinstance(name, str) else name, precision)
+    network = CrossEncoder(name, precision)
     if labels and len(labels) != len(network.labels):
         raise ModelError(f"'{name}' has {len(network.labels)} outputs. Give as many --model-labels.")
     labels = labels or network.labels

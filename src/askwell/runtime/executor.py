@@ -103,7 +103,8 @@ def _start_worker(threads: int) -> None:
     # The variables reach the libraries that are yet to load, and threadpoolctl those already loaded.
     os.environ.update(dict.fromkeys(_THREAD_SETTINGS, str(threads)))
     threadpool_limits(threads)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, without a traceback
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is in a background job
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, without a traceback
     _block_ctrl_c(False)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -14,9 +14,11 @@ from askwell.runtime.fingerprints import file_hash
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_JUDGE = "cross-encoder/ms-marco-MiniLM-L6-v2"
+DEFAULT_NLI = "cross-encoder/nli-MiniLM2-L6-H768"
 RECORDED_HASHES = {
     DEFAULT_ENCODER: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     DEFAULT_JUDGE: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+    DEFAULT_NLI: "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
 }
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from askwell.text.sentences import split_sentences
@@ -49,6 +50,7 @@ _ASPECTS = frozenset(
 )
 _POINTS_BACK = re.compile(r"\b(?:it|its|this|that|they|them|these|those|he|she|him|her)\b", re.IGNORECASE)
 _LONGEST_SUBJECT = 10
+_LONGEST_REMEMBERED = 40
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,15 @@ class Query:
 
 def key_terms(text: str) -> list[str]:
     """The distinct search terms of a message, without its small talk."""
-    return [term for term in dict.fromkeys(search_terms(text)) if term not in _SMALL_TALK]
+    return list(_remembered_key_terms(text) if len(text) <= _LONGEST_REMEMBERED else _key_terms(text))
+
+
+def _key_terms(text: str) -> tuple[str, ...]:
+    return tuple(term for term in dict.fromkeys(search_terms(text)) if term not in _SMALL_TALK)
+
+
+# Single words and short names are looked at many times for each message.
+_remembered_key_terms = lru_cache(maxsize=10_000)(_key_terms)
 
 
 def remove_clutter(message: str) -> str:
