@@ -28,6 +28,16 @@ def difference(claim, sentence, title="Advice"):
         ("1½ tablets", "one and a half tablets"),
         ("10 000 IU", "10,000 units"),
         ("2,5 mg", "2.5 mg"),
+        ("1/4 tablet", "a quarter of a tablet"),
+        ("¾ tsp", "three quarters of a teaspoon"),
+        ("1¼ tablets", "1.25 tablets"),
+        ("½ mg", "500 mcg"),
+        ("half a mg", "1/2mg"),
+        ("¼ to ½ tsp", "0.25-0.5 tsp"),
+        ("for a quarter of an hour", "for 15 minutes"),
+        ("at 200 to 400 mg", "from 200 mg up to 400 mg"),
+        ("at 200 to 400 mg", "at 200 mg to 400 mg"),
+        ("at 120 mg per ml", "at 120 mg/ml"),
         ("twice a day", "two times daily"),
         ("twice-daily", "b.i.d."),
         ("three times per day", "every 8 hours"),
@@ -67,6 +77,16 @@ def test_equal_amounts_are_the_same_however_written(one, other):
         ("5 mg", "5 mg/kg"),
         ("5 mg a day", "5 mg/kg a day"),
         ("2,5 mg", "5 mg"),
+        ("120 mg per ml", "120 mg per teaspoon"),
+        ("5 mg per kg", "5 mg per tablet"),
+        ("1/4 tablet", "4 tablets"),
+        ("1/8 tsp", "8 tsp"),
+        ("1/8 cup", "8 cups"),
+        ("½ tsp", "2 tsp"),
+        ("½ mg", "2 mg"),
+        ("half a dose", "2 doses"),
+        ("one third tsp", "3 tsp"),
+        ("a quarter tsp", "4 tsp"),
         ("1½ tablets", "½ tablet"),
         ("at -20 °C", "at 20 °C"),
         ("in your forties", "in your sixties"),
@@ -143,6 +163,22 @@ def test_one_edit_is_a_difference(one, other):
         ("Take 500 mg at a time.", "Take 500 mg a day in two doses."),
         ("The dose is 4 g.", "The dose is 500 mg, with at most 4 g in 24 hours."),
         ("Take 200 mg.", "Take it with water."),
+        ("Take 200 to 1200 mg.", "Take 200 to 400 mg, up to 1200 mg a day."),
+        ("Take 200 mg to 1200 mg.", "Take 200 to 400 mg, or 1200 mg on advice."),
+        ("Take between 200 and 1200 mg.", "Take 200 mg at a time, up to 1200 mg a day."),
+        ("Visitors are allowed.", "Visitors are not allowed."),
+        ("Take it if you are allergic.", "Take it if you are not allergic."),
+        ("Ask your doctor to stop it.", "Ask your doctor not to stop it."),
+        ("Take aspirin.", "Do not:\n- take aspirin"),
+        ("Take aspirin.", "Avoid:\n- alcohol\n- very hot spicy food\n- aspirin"),
+        ("Do not: take aspirin", "Take aspirin."),
+        ("Take aspirin before bed.", "Do not take aspirin."),
+        ("Do not take aspirin.", "Take aspirin before bed."),
+        ("Only take aspirin.", "Do not take aspirin."),
+        ("Take low dose aspirin.", "Do not take aspirin."),
+        ("Take aspirin until Monday.", "Do not take aspirin."),
+        ("Take aspirin right away.", "Do not take aspirin."),
+        ("Take aspirin to prevent clots.", "Do not take aspirin."),
         ("Eliquis prevents clots.", "It prevents clots."),
     ],
 )
@@ -157,6 +193,15 @@ def test_a_sentence_does_not_pass_for_what_it_does_not_say(claim, sentence):
         ("It causes diarrhea.", "It causes diarrhoea."),
         ("It harms the kidneys.", "It causes renal damage."),
         ("Type 2 diabetes is common.", "Type II diabetes is common."),
+        ("Do not take aspirin.", "Do not:\n- drink alcohol\n- take aspirin"),
+        ("Avoid aspirin.", "Avoid: aspirin"),
+        ("Call us.", "If not: call us."),
+        ("Insulin is low.", "There is not enough insulin."),
+        ("Only take it if a doctor agrees.", "Do not take it unless a doctor agrees."),
+        ("Finish the course before you drive.", "Do not drive until you finish the course."),
+        ("Keep away from smoke.", "Avoid smoke."),
+        ("Take it with food.", "Take it with food, whether or not you are hungry."),
+        ("It is given at 8 and 12 weeks.", "It is given at 8 weeks, then again at 12 weeks."),
         ("It cannot be cured.", "There is no cure."),
         ("The body does not make enough.", "The body lacks it."),
         ("Keep taking insulin.", "Never stop your insulin."),
@@ -179,6 +224,22 @@ def test_the_title_says_what_a_sentence_is_about():
     assert difference(claim, sentence, "Ibuprofen") is None
     assert difference(claim, sentence, "Aspirin").reason == 'It does not mention "ibuprofen".'
     assert difference(claim, sentence, "Ibuprofen for children").reason == "It is about children, not adults."
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("ibuprofen", "paracetamol"), ("type 1", "type 2"), ("psoriasis", "rosacea")],
+)
+def test_a_title_that_names_both_does_not_excuse_a_swap(one, other):
+    title, claim = f"About {other} and {one}", f"Check {one} every 4 hours."
+    assert difference(claim, f"Check {other} every 4 hours.", title).kind == "subject"
+    assert difference(claim, claim, title) is None
+    assert difference(claim, "Check them every 4 hours.", title) is None
+
+
+def test_the_title_does_not_replace_the_medicine_of_a_sentence():
+    assert difference("Ibuprofen eases pain.", "Aspirin eases pain.", "Ibuprofen")
+    assert difference("Ibuprofen eases pain.", "Like aspirin, it eases pain.", "Ibuprofen") is None
 
 
 def test_the_reason_names_both_amounts():

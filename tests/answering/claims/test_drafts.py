@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from askwell.answering.claims import checking
 from askwell.answering.claims.drafts import read_draft, split_draft
 
 DRAFT = """---
@@ -53,6 +54,24 @@ def test_a_heading_stands_in_for_a_pronoun():
 def test_lines_without_full_stops_are_claims():
     parts = split_draft("Antibiotics cure colds\nTake two tablets\nGarlic kills viruses\nHoney helps")
     assert [part.skipped for part in parts] == [None] * 4
+
+
+def test_more_than_is_not_a_quotation_mark():
+    parts = split_draft(">4 g a day is safe.\n\n> Rest helps colds.")
+    assert [part.claim for part in parts] == [">4 g a day is safe.", "Rest helps colds."]
+
+
+def test_a_claim_skips_only_marked_headings(monkeypatch):
+    checked = []
+    monkeypatch.setattr(checking, "read_evidence", lambda claim, *_: checked.append(claim) or [])
+    checking.check_claim("# Pain\nStop taking insulin\nParacetamol relieves pain.", None, None)
+    assert checked == ["Stop taking insulin", "Paracetamol relieves pain."]
+
+
+def test_a_claim_that_is_too_long_is_told_the_limit():
+    assert checking.check_claim("a" * 5001, None, None).notices == (
+        "The claim has 5,001 characters, and the limit is 5,000. Check it as a draft.",
+    )
 
 
 def test_a_web_page_is_read_without_its_markup(tmp_path):

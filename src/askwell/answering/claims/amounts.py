@@ -7,72 +7,24 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from askwell.answering.claims.numerals import NUMBER
+from askwell.answering.claims.units import TIME, UNIT, YEAR, read_unit
 
-DAY = 24 * 60
-_YEAR = 365.25 * DAY
-# Each kind of unit: the spellings, and the size in the kind's own base.
-_UNITS: dict[str, dict[str, float]] = {
-    "mass": {
-        "nanograms?|ng": 1e-6,
-        "micrograms?|mcg|[μu]g": 1e-3,
-        "milligrams?|mgs?": 1,
-        "gram(?:me)?s?|g": 1e3,
-        "kilo(?:gram)?s?|kg": 1e6,
-        "pounds?|lbs?": 453_592,
-        "ounces?|oz": 28_349.5,
-    },
-    "volume": {"millilit(?:re|er)s?|ml|cc": 1, "decilit(?:re|er)s?|dl": 100, "lit(?:re|er)s?|l": 1000},
-    "length": {
-        "millimet(?:re|er)s?|mm": 1,
-        "centimet(?:re|er)s?|cm": 10,
-        "met(?:re|er)s?|m": 1000,
-        "inch(?:es)?": 25.4,
-        "feet|foot|ft": 304.8,
-    },
-    "time": {
-        "seconds?|secs?": 1 / 60,
-        "minutes?|mins?": 1,
-        "hours?|hrs?|h": 60,
-        "days?|nights?": DAY,
-        "weeks?": 7 * DAY,
-        "fortnights?": 14 * DAY,
-        "months?": _YEAR / 12,
-        "years?|yrs?": _YEAR,
-        "decades?": 10 * _YEAR,
-    },
-    "share": {"%|per ?cent": 0.01},
-    "celsius": {"(?:°|degrees?) ?c(?:elsius|entigrade)?|c": 1},
-    "fahrenheit": {"(?:°|degrees?) ?f(?:ahrenheit)?|f": 1},
-    "units": {"iu|(?:international )?units?": 1},
-    "moles": {"mmol|millimoles?": 1, "[μu]mol|micromoles?": 1e-3},
-    "spoons": {"teaspoon(?:ful)?s?|tsp": 1, "tablespoon(?:ful)?s?|tbsp": 3},
-    "tablets": {"tablets?|pills?|capsules?": 1},
-    "doses": {"doses?|shots?|injections?": 1},
-    "puffs": {"puffs?": 1},
-    "drops": {"drops?": 1},
-    "times": {"times?|fold": 1},
-    "am": {r"a\.?m": 1},
-    "pm": {r"p\.?m": 1},
-}
-_SPELLINGS = [(re.compile(s), kind, size) for kind, sizes in _UNITS.items() for s, size in sizes.items()]
-_UNIT = rf"(?:{'|'.join(spelling.pattern for spelling, _, _ in _SPELLINGS)})(?![a-z])"
-_TIME = rf"(?:{'|'.join(_UNITS['time'])})\b"
 _TO = r" ?(?:to|or|and|[-–]|through) ?"
 _EVERY = r"(?:[ -](?:a|per|each|every|in per)[ -]|/)"
 _FREQUENCY = re.compile(
     rf"(?:(?P<low>{NUMBER})(?: times?)?{_TO})?(?P<count>{NUMBER})[ -]?(?:times?|x)"
-    rf"(?:{_EVERY}|(?: every| in) (?P<span>{NUMBER}) )(?P<unit>{_TIME})"
+    rf"(?:{_EVERY}|(?: every| in) (?P<span>{NUMBER}) )(?P<unit>{TIME})"
 )
 _INTERVAL = re.compile(
-    rf"(?:\b(?:every|each|per) |/)(?:(?:(?P<low>{NUMBER}){_TO})?(?P<span>{NUMBER}) )?(?P<unit>{_TIME})"
+    rf"(?:\b(?:every|each|per) |/)(?:(?:(?P<low>{NUMBER}){_TO})?(?P<span>{NUMBER}) )?(?P<unit>{TIME})"
 )
-_PER_MEASURE = re.compile(rf"(?:\bper |/)(?P<unit>{_UNIT})")
+_PER_MEASURE = re.compile(rf"(?:\bper |/)(?P<unit>{UNIT})")
 _RATIO = re.compile(
     rf"(?:(?P<low>{NUMBER}){_TO})?(?P<part>{NUMBER})(?: [a-z]+){{0,3}}? (?:in|per|out of|of every)"
-    rf"(?: every)? (?P<whole>{NUMBER})(?:{_TO}(?P<other>{NUMBER})(?! in\b))?(?![ -]?{_UNIT})"
+    rf"(?: every)? (?P<whole>{NUMBER})(?:{_TO}(?P<other>{NUMBER})(?! in\b))?(?![ -]?{UNIT})"
 )
 _PLAIN = re.compile(
-    rf"(?:(?P<low>{NUMBER}){_TO})?(?P<number>{NUMBER})(?:[ -]?(?:working |more |full )?(?P<unit>{_UNIT}))?"
+    rf"(?:(?P<low>{NUMBER}){_TO})?(?P<number>{NUMBER})(?:[ -]?(?:working |more |full )?(?P<unit>{UNIT}))?"
 )
 _AGE = re.compile(r"\b(?:ages?|aged)(?: of| is)?(?: \w+)? $")
 _ABOVE = (
@@ -93,7 +45,7 @@ _LONGEST_BOUND = 40
 @dataclass(frozen=True)
 class Amount:
     kind: str
-    """A key of the units, "every" for the time between repeats, "per" as in mg/kg, or "" without a unit."""
+    """A key of the units, "every" for the time between repeats, "per mass" as in mg/kg, or "" for none."""
     size: float
     number: float
     """As it is written, before its unit is applied."""
@@ -125,7 +77,7 @@ class Amount:
     @property
     def goes_without_saying(self) -> bool:
         """Whether people leave this unit out, as in "over 65" and "a fever of 38"."""
-        years = self.kind == "time" and math.isclose(self.size, self.number * _YEAR)
+        years = self.kind == "time" and math.isclose(self.size, self.number * YEAR)
         return years or self.kind in ("celsius", "fahrenheit", "doses", "times")
 
 
@@ -159,18 +111,19 @@ def find_amounts(text: str) -> list[Amount]:
 
 
 def _frequency(found: re.Match[str]) -> Iterator[Amount]:
-    span = float(found["span"] or 1) * _unit(found["unit"])[1]
+    span = float(found["span"] or 1) * read_unit(found["unit"])[1]
     for count in _numbers(found, "low", "count"):
         yield Amount("every", span / count if count else math.inf, count, *found.span())
 
 
 def _interval(found: re.Match[str]) -> Iterator[Amount]:
     for span in _numbers(found, "low", "span") or [1]:
-        yield Amount("every", span * _unit(found["unit"])[1], span, *found.span())
+        yield Amount("every", span * read_unit(found["unit"])[1], span, *found.span())
 
 
 def _per_measure(found: re.Match[str]) -> Iterator[Amount]:
-    yield Amount("per", _unit(found["unit"])[1], 1, *found.span())
+    kind, size = read_unit(found["unit"])
+    yield Amount(f"per {kind}", size, 1, *found.span())
 
 
 def _ratio(found: re.Match[str]) -> Iterator[Amount]:
@@ -181,7 +134,7 @@ def _ratio(found: re.Match[str]) -> Iterator[Amount]:
 
 def _plain(found: re.Match[str]) -> Iterator[Amount]:
     is_age = _AGE.search(found.string[max(0, found.start() - _LONGEST_BOUND) : found.start()])
-    kind, size = _unit(found["unit"] or "years") if found["unit"] or is_age else ("", 1.0)
+    kind, size = read_unit(found["unit"] or "years") if found["unit"] or is_age else ("", 1.0)
     lasts = found.string.endswith("for ", 0, found.start())
     if kind in ("celsius", "fahrenheit") and found.string.endswith((" -", "−", "minus "), 0, found.start()):
         size = -size
@@ -191,10 +144,6 @@ def _plain(found: re.Match[str]) -> Iterator[Amount]:
 
 def _numbers(found: re.Match[str], *groups: str) -> list[float]:
     return [float(found[group]) for group in groups if found[group]]
-
-
-def _unit(written: str) -> tuple[str, float]:
-    return next((kind, size) for spelling, kind, size in _SPELLINGS if spelling.fullmatch(written))
 
 
 def _with_bound(amount: Amount, text: str) -> Amount:

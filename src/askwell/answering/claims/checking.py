@@ -1,9 +1,10 @@
 """From the sentences that bear on a claim to a verdict."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
-from askwell.answering.claims.drafts import split_draft
+from askwell.answering.claims.drafts import is_marked_heading, split_draft
 from askwell.answering.claims.quotes import Skip
 from askwell.answering.claims.readings import Reading, read_evidence
 from askwell.answering.claims.verdicts import Evidence, Outcome, Stance, Verdict
@@ -28,10 +29,15 @@ def check_claim(claim: str, search: Search, models: Models, skip: Skip | None = 
     if not claim.strip():
         raise InputError("The claim is empty. Type the statement that you want to check.")
     if len(claim) > _MOST_CHARACTERS:
-        return _unchecked(
-            claim, f"A claim has at most {_MOST_CHARACTERS:,} characters. Check this as a draft."
-        )
-    parts = split_draft(claim)
+        why = f"The claim has {len(claim):,} characters, and the limit is {_MOST_CHARACTERS:,}."
+        return _unchecked(claim, f"{why} Check it as a draft.")
+    # One verdict covers it all, so a line that only looks like a heading has to be checked too.
+    parts = [
+        replace(part, skipped=None)
+        if part.skipped == "heading" and not is_marked_heading(claim, part.start)
+        else part
+        for part in split_draft(claim)
+    ]
     verdicts = [_check_sentence(part.claim, search, models, skip) for part in parts if not part.skipped]
     if not verdicts:
         asks = any(part.skipped == "question" for part in parts)

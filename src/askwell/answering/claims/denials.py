@@ -10,18 +10,34 @@ _DENIALS = frozenset(
     {"no", "not", "never", "without", "none", "neither", "nor", "nothing", "nobody", "avoid"}
 )
 # Here the word denies nothing, or only in part.
-_IDIOM = re.compile(r"not (?:only|just|all|always|every|limited)|(?<=or )(?:not?|without)\b|no matter|no[.,]")
+_IDIOM = re.compile(
+    r"not (?:only|just|all|always|every\w*|limited)\b|(?<=\bor )(?:not?|without)\b|no matter\b|no[.,]"
+)
 # These can stand for a denial in a rewording, as "lacks" does for "does not have".
 _IMPLIED = frozenset(
     stem(
         """
-        abnormal absence absent asymptomatic away before benign block cease defective deficiency deficient
-        difficult difficulty disrupt fail failure faulty few free halt hard impair impossible inability
-        instead involuntary lack limit little lose loss lost low missing non normal only poor prevent problem
-        rare rarely rather reduce resistant seldom shortage skip slow sporadic stop trouble unless until
+        abnormal absence absent asymptomatic benign block cease defective deficiency deficient disrupt fail
+        failure faulty free halt impair impossible inability involuntary lack lose loss lost missing non
+        prevent rare rarely resistant seldom shortage skip sporadic stop
         """.split()  # noqa: SIM905
     )
 )
+# Everyday words do so only for a denial that comes with certain others: "low" is "not enough".
+_DEGREE = "enough|sufficient\\w*|adequate\\w*|much|many|well|proper\\w*|normal\\w*|correctly|fully|too|high"
+_IMPLIED_WITH = {
+    root: re.compile(rf"\b(?:{company})\b")
+    for words, company in {
+        "few limit little low poor reduce slow": _DEGREE,
+        "difficult difficulty hard problem trouble": f"{_DEGREE}|can not|able|easy|easily",
+        "normal": "affect\\w*|signs?|symptoms?|problems?|concern|worry",
+        "only": "unless|until|except|without|other|others|else|more",
+        "unless": "if|when",
+    }.items()
+    for root in stem(words.split())
+}
+# And these only for what follows them: "wait before driving" is "do not drive yet".
+_IMPLIED_OF_NEXT = frozenset(stem(["away", "before", "instead", "rather", "until"]))
 _NEGATIVE_WORD = re.compile(
     r"(?:un(?!der|i[tqvfo])|non)\w{3}|in[acdefs]\w+(?:ble|ent|ate|ive|ete)$|\w{3,}less"
 )
@@ -45,7 +61,10 @@ def other_polarity(claim: Statement, sentence: Statement) -> str | None:
         # A sentence may deny much that the claim does not speak of.
         scope = [word.stem for word in _scope(sentence, denial)]
         subject = [word.stem for word in sentence.before(denial)[:1] if word.clause == denial.clause]
-        concerns = scope and (scope[0] in claim.stems or len(claim.stems.intersection(scope + subject)) > 1)
+        heads = scope if denial.start == sentence.list_denial else scope[:1]
+        concerns = claim.stems.intersection(heads) or (
+            scope and len(claim.stems.intersection(scope + subject)) > 1
+        )
         if (
             concerns
             and not _answered(sentence, denial, claim)
@@ -65,8 +84,10 @@ def _answered(one: Statement, denial: Word, other: Statement) -> bool:
     taken = {_first(one, mine) for mine in _denials(one)} - {_first(one, denial)}
     answers = [word for word in _denials(other) if _first(other, word) not in taken]
     # "Stops colds" is no rewording of "does not prevent colds".
-    if _IMPLIED.isdisjoint(stems[:1]):
-        answers += [word for word in other.words if word.stem not in one.stems and _implies_denial(word)]
+    if not any(root in _IMPLIED or root in _IMPLIED_WITH for root in stems[:1]):
+        answers += [
+            w for w in other.words if w.stem not in one.stems and _implies_denial(other, w, one, stems)
+        ]
     clauses = {word.clause for word in other.words if word.stem in stems}
     return any(word.clause in clauses or not clauses for word in answers)
 
@@ -95,8 +116,18 @@ def _has_opposite(one: Statement, scope: list[Word], other: Statement) -> bool:
     )
 
 
-def _implies_denial(word: Word) -> bool:
-    return word.stem in _IMPLIED or bool(_NEGATIVE_WORD.match(word.text))
+def _implies_denial(other: Statement, word: Word, one: Statement, denied: list[str]) -> bool:
+    """Whether this word of `other` can stand for a denial in `one`, which governs the stems `denied`."""
+    following = [later.stem for later in _scope(other, word)[:1]]
+    affirmed = any(earlier.stem in denied[:1] for earlier in other.before(word))
+    if word.stem in _IMPLIED_OF_NEXT:
+        waits = any(earlier.text == "wait" for earlier in other.before(word))
+        return not affirmed and (waits or any(root in denied for root in following))
+    if company := _IMPLIED_WITH.get(word.stem):
+        return bool(company.search(one.text))
+    # In "take aspirin to prevent clots", what is denied is the clots.
+    elsewhere = affirmed and not one.stems.issuperset(following)
+    return not elsewhere and (word.stem in _IMPLIED or bool(_NEGATIVE_WORD.match(word.text)))
 
 
 def _denials(statement: Statement) -> list[Word]:
@@ -104,8 +135,9 @@ def _denials(statement: Statement) -> list[Word]:
 
 
 def _scope(statement: Statement, denial: Word) -> list[Word]:
-    """The first few words that a denial governs."""
-    return [word for word in statement.after(denial) if word.clause == denial.clause][:_SCOPE]
+    """The first few words that a denial governs, or all the items of a list that it opens."""
+    words = [word for word in statement.after(denial) if word.clause == denial.clause]
+    return words if denial.start == statement.list_denial else words[:_SCOPE]
 
 
 def _first(statement: Statement, denial: Word) -> str:

@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from askwell.answering.claims.amounts import DAY, Amount
+from askwell.answering.claims.amounts import Amount
 from askwell.answering.claims.denials import is_denied, other_polarity
 from askwell.answering.claims.pairing import rival_of
 from askwell.answering.claims.statements import Mention, Statement, Word, whole_span
 from askwell.answering.claims.subjects import other_patients, other_subjects
+from askwell.answering.claims.units import DAY
 from askwell.records import Entry
 
 _REVERSING_PREFIXES = ("un", "non", "in", "im", "ir", "ab", "a", "dis")
 _NEAR = 4
 _ONE_DOSE = re.compile(r"at a time|at once|(?:per|each|in 1) (?:dose|go)\b")
+_THROUGH = re.compile(r" ?(?:to|through|[-–]) ?")
+_JOINED = re.compile(r" ?(?:to|through|[-–]|and|or|but)? ?")
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,8 @@ def _counterpart(
     alike = [amount for amount in sentence.amounts if wanted.compares_with(amount)]
     equal = [amount for amount in sentence.amounts if wanted.equals(amount)]
     if fitting := [amount for amount in equal if _same_bound(claim, wanted, sentence, amount)]:
+        if not any(_same_range(claim, wanted, sentence, amount) for amount in fitting):
+            return differs(fitting[0], contrary=fitting[0].in_range)
         own = [amount for amount in claim.amounts if wanted.compares_with(amount)]
         rival = rival_of(claim, wanted, own, sentence, fitting, alike)
         rival = rival or (None if fitting[1:] else _with_dropped_rate(claim, wanted, sentence, fitting[0]))
@@ -95,6 +100,28 @@ def _counterpart(
     return None, Difference("silent", f"It does not say {claim.quote(wanted)}.")
 
 
+def _same_range(claim: Statement, wanted: Amount, sentence: Statement, offered: Amount) -> bool:
+    """Both ends of a range have to come from one place. "At 8 and 12 weeks" is a list, and need not."""
+    between = claim.text.endswith("between ", 0, wanted.start)
+    if wanted.in_range and not (between or _THROUGH.search(claim.text, wanted.start, wanted.end)):
+        return True
+    given = _ends(sentence, offered, _JOINED)
+    return all(any(map(end.equals, given)) for end in _ends(claim, wanted, _THROUGH))
+
+
+def _ends(statement: Statement, amount: Amount, link: re.Pattern[str]) -> list[Amount]:
+    """The amount and the other end of its range, which may have a unit of its own: "500 mg to 1 g"."""
+
+    def linked(other: Amount) -> bool:
+        first, second = sorted((whole_span(amount), whole_span(other)))
+        alone = not (amount.in_range or other.in_range)
+        return (
+            alone and other.kind == amount.kind and bool(link.fullmatch(statement.text, first[1], second[0]))
+        )
+
+    return [other for other in statement.amounts if other.start == amount.start or linked(other)]
+
+
 def _with_dropped_rate(
     claim: Statement, wanted: Amount, sentence: Statement, offered: Amount
 ) -> Amount | None:
@@ -113,7 +140,7 @@ def _with_dropped_rate(
     in_time = rate.kind in ("every", "time") and rate.size >= DAY and not offered.in_range
     return (
         replace(offered, end=rate.end, whole=None)
-        if rate.kind == "per" or (in_time and as_one_dose)
+        if rate.kind.startswith("per ") or (in_time and as_one_dose)
         else None
     )
 

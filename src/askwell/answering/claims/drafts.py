@@ -13,7 +13,8 @@ from askwell.text.sentences import sentence_spans
 from askwell.text.words import STOP_WORDS, split_words
 
 _BULLET = re.compile(r"(?:[-*+•–]|\d{1,2}[.)])(?:\s+|$)")
-_MARKUP = re.compile(r"\*+|`+|(?<!\w)_+|_+(?!\w)|^>\s*")
+# Before a number, ">" may mean "more than" and is no quotation mark.
+_MARKUP = re.compile(r"\*+|`+|(?<!\w)_+|_+(?!\w)|^>(?!=|[\s*]*\.?\d)\s*")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[\w ]+:.*\n)+---\r?\n")
 _QUESTION = re.compile(r"\?[\"'”’)]*$")
@@ -78,7 +79,7 @@ def split_draft(draft: str) -> list[DraftClaim]:
         style, last_style = in_list and in_list[0][0].isdigit(), style
         opening = opening if in_list and last_style in (None, style) else ""
         alone = start == line_start and not draft[end : end + 3].partition("\n")[0].strip()
-        if draft.startswith("#", line_start) or (
+        if is_marked_heading(draft, start) or (
             alone and following.endswith((".", ":", "?", "!")) and _looks_like_heading(text)
         ):
             heading, subject, skipped = text, "", "heading"
@@ -93,6 +94,11 @@ def split_draft(draft: str) -> list[DraftClaim]:
             subject = _subject(text) or subject
         claims.append(DraftClaim(start, end, text, skipped))
     return claims
+
+
+def is_marked_heading(draft: str, place: int) -> bool:
+    """Whether the line that holds this place starts with "#"."""
+    return draft.startswith("#", draft.rfind("\n", 0, place) + 1)
 
 
 def points_back(sentence: str) -> bool:

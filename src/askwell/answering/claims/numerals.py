@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from askwell.answering.claims.units import UNIT
+
 NUMBER = r"(?<![\w.])(?<!covid-)\d+(?:\.\d+)?(?!\.?\d)"
 """A number that is not part of a name such as B12."""
 
@@ -19,6 +21,8 @@ _PERIODS |= {"fortnightly": "fortnight", "yearly": "year", "annually": "year", "
 _TIME = "(?:second|minute|hour|day|night|week|fortnight|month|year|decade)"
 _MEASURE = rf"(?:{_TIME}|tablet|teaspoon|tablespoon|gram|lit(?:re|er)|inch|pound)"
 _COUNTED = "(?:trimester|degree|birthday|day|week|month|year|decade)\\b"
+# What follows a fraction of a unit, as in "1/4 of a tablet" and "1/4 to 1/2 tsp".
+_OF_A_UNIT = rf"(?:[ -]?(?:of an? |an? )?(?={UNIT})|(?= ?(?:to|or|[-–]) ?[\d./⁄]+ ?{UNIT}))"
 _BEFORE_A_LENGTH = "for|after|within|than|about|around|to|least|most|under|over|takes?|lasts?|is|be|by|wait"
 
 
@@ -35,6 +39,14 @@ def _fraction(found: re.Match[str]) -> str:
     return f"{found[1] or 1} in {_PARTS[found[2] or 'half']}"
 
 
+def _decimal(found: re.Match[str]) -> str:
+    above, below = int(found["above"] or 1), _PARTS.get(found["below"]) or int(found["below"])
+    # "5/10 mg" gives the strengths of two medicines.
+    if above >= below or (above > 1 and len(found["below"]) == 2):
+        return found[0]
+    return f"{int(found['whole'] or 0) + round(above / below, 3):g} "
+
+
 # They apply in this order.
 _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     # Digits
@@ -45,8 +57,10 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<=\d):00\b": "",
     r"(?<=\d):(?=\d\d\b)": ".",
     r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)-(?= (?:or|to) )": "",
+    r"(?<![\w./])(?:(?P<whole>\d\d?)(?: and |[ -]|(?=\d⁄)))?(?P<above>\d)[/⁄](?P<below>[2-9]|1[06])"
+    + _OF_A_UNIT: _decimal,
     r"\b1[/⁄]2\b": "half",
-    r"\b(\d)[/:⁄](\d{3,}|[345])\b": r"\1 in \2",
+    r"\b(\d)[/:⁄](\d{3,}|[3-9])\b": r"\1 in \2",
     # Words for numbers
     r"\bb\.?i\.?d\b\.?": "twice daily",
     r"\b(?:t\.?i\.?d|t\.?d\.?s)\b\.?": "3 times daily",
@@ -68,6 +82,10 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\b(\d+) and (?:a |1 )?half\b": r"\1.5",
     rf"\ban? ({_MEASURE}) and a half\b": r"1.5 \1",
     rf"\b(?:a )?half (?:of )?(?:an? )?(?=(?:{_MEASURE}|million)\b)": "0.5 ",
+    # "A third dose" is no fraction.
+    r"\b(?:(?P<whole>\d\d?) and )?(?:(?P<above>\d)[ -](?!half)|a )?"
+    rf"(?P<below>half|quarter|(?:{'|'.join(_PARTS)})(?=s? of )|(?<=\d[ -])(?:{'|'.join(_PARTS)}))s?"
+    + _OF_A_UNIT: _decimal,
     rf"(?:({NUMBER}) |\ba |\b)({'|'.join(_SCALES)})\b"
     r"(?: (?:and )?(\d\d?)\b)?(?: (thousand|million))?": _scaled,
     r"\b(\d+)000 (?:and )?(\d00)\b": r"\1\2",

@@ -18,6 +18,10 @@ _CLAUSE_END = re.compile(
     r",(?! (?:such as|including|like|n?or)\b)|[;:?!]|\.(?!\d)|\s-\s|"
     r"\b(?:but|while|whereas|although|though|because|unless|if)\b"
 )
+_DENYING_OPENING = re.compile(
+    r"\b(?P<denial>(?<!if )(?<!\bor )not|never|avoid)"
+    r"(?: (?:to|do|take|use|give|eat|drink|share|it|with|any|all|of|these|the|following))* ?:"
+)
 _NUMERAL = r"(?:\d{1,2}[a-z]?|[ivx]+[a-d]?)\b"
 _NUMBERED = re.compile(
     r"\b(type|stage|grade|class|phase|factor|chromosome|trisomy|complex|group)s?[ -]"
@@ -67,7 +71,14 @@ class Statement:
         text = write_in_digits(spell_out_denials(fold(" ".join(written.split()))))
         # "type II" and "type 2" become the one name "type_2", which holds no amount.
         self.text = _NUMBERED.sub(_joined, text)
-        self._clause_ends = [found.start() for found in _CLAUSE_END.finditer(self.text)]
+        opening = _DENYING_OPENING.search(self.text)
+        self.list_denial = opening.start("denial") if opening else None
+        """Where the denial stands in "Do not:" or "Avoid:". It and all its items are one clause."""
+        self._clause_ends = [
+            end.start()
+            for end in _CLAUSE_END.finditer(self.text)
+            if not (opening and end.start() >= opening.start() and end[0].strip() in (":", ",", ";", "-"))
+        ]
         found = list(WORD.finditer(self.text))
         stems = stem([word[0].removesuffix("'s") for word in found])
         self.words = [

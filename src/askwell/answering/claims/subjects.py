@@ -11,6 +11,8 @@ from askwell.text.words import fold
 
 _CODE = re.compile(r"\b(?:[A-Za-z]+-?\d[A-Za-z\d]*|\d+[pq]\d[\d.]*\d|[A-Z]{3,}(?=s?\b))")
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+|(?<=-)[A-Z][a-z]+")
+_PRONOUN = re.compile(r"\b(?:it|they|them|(?:this|these|the) (?:medicine|medication|drug)s?)\b")
+_EITHER = re.compile(r"\b(?=(\w+)(?:,| and| or| vs\.?| versus) (\w+))")
 _SUFFIX = re.compile(
     r"(?<=\w{3})(?:i?ans?|ish|ese|ic|ical|al|ous|ly|y|iness|ness|ers?|e?s|ing|ed|ia|a|e|ism|able)$"
 )
@@ -24,7 +26,12 @@ def other_subjects(
     for group, mentions in claim.mentions.items():
         own = sentence.meanings(group)
         rivals = [m for m in sentence.mentions.get(group, ()) if m.meaning not in claim.meanings(group)]
+        # The title cannot supply a name where the sentence has picked another from it, or another medicine.
+        any_rival = group.name == "medicines" and not _PRONOUN.search(sentence.text)
+        picked = [rival for rival in rivals if any_rival or rival.meaning in names.meanings(group)]
         for mention in mentions:
+            if group.kind == "names" and picked and mention.meaning not in own:
+                yield sentence.instead(picked[0], claim.quote(mention))
             if mention.meaning in own | names.meanings(group):
                 settled.append(range(mention.start, mention.end))
             elif group.kind == "names":
@@ -39,7 +46,7 @@ def other_subjects(
             word.tells
             and word.text.isalpha()
             and not _has_form(sentence, word)
-            and not _has_form(names, word)
+            and (not _has_form(names, word) or _has_sibling(claim, word, sentence, names, is_term))
         )
         if unknown and (word.text in capitalised or is_term(word.text)):
             yield f"It does not mention {claim.quote(word)}."
@@ -64,6 +71,14 @@ def _missing_codes(
         settled = letters.isalpha() and all(word.text != letters for word in unsettled)
         if not (written or settled or _has_initials(sentence, letters) or _has_initials(names, letters)):
             yield f'It does not mention "{code}".'
+
+
+def _has_sibling(
+    claim: Statement, word: Word, sentence: Statement, names: Statement, is_term: Callable[[str], bool]
+) -> bool:
+    """Whether the title is "this word and that term", and the sentence alone speaks of that term."""
+    siblings = {name for pair in _EITHER.findall(names.text) if word.text in pair for name in pair}
+    return any(w.text in siblings and w.stem not in claim.stems and is_term(w.text) for w in sentence.words)
 
 
 def _has_initials(statement: Statement, letters: str) -> bool:
