@@ -99,7 +99,7 @@ def _minimise(slopes: Callable[[Array], tuple[float, Array, Array]], start: Arra
         loss += float(stiffness @ (tried - start) ** 2) / 2
         if loss < lowest:
             best, lowest = tried, loss
-            step = np.linalg.solve(curvature + np.diag(stiffness), gradient + stiffness * (tried - start))
+            step[:] = np.linalg.solve(curvature + np.diag(stiffness), gradient + stiffness * (tried - start))
         else:
             step = step / 2
         if np.abs(step).max() < _CLOSE_ENOUGH:
