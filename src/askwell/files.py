@@ -13,6 +13,8 @@ from pathlib import Path
 
 from askwell.errors import InputError
 
+BUILT_IN_FOLDER = Path(__file__).with_name("builtin")
+
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _SECONDS_TO_CLAIM = 60
 

@@ -27,6 +27,8 @@ _NOT_SURE = "No entry matches closely enough to be sure."
 _NOT_CLOSE = "No entry is close to this question."
 _MARKED_UNANSWERED = "An editor has found that the library has no answer to this question."
 _ALL_LEFT_OUT = "Every entry of the library is left out by the filter, or withheld."
+STATUS_NOTICES = (_NOT_SURE, _NOT_CLOSE, _MARKED_UNANSWERED, _ALL_LEFT_OUT)
+"""The sentences that only say why a reply has its status."""
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,14 @@
 """Fitting the judge's weights to judged questions, with numpy alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from askwell.answering.weights import Signals, Weights
+from askwell.metrics.calibration import Floats
+from askwell.metrics.newton import logistic_loss, minimise
 
-Array = NDArray[np.float64]
-_STEPS, _CLOSE_ENOUGH = 100, 1e-7
 # Below this spread a signal is as good as constant, and the judgements say nothing about its weight.
 _LEAST_SPREAD = 0.05
 
@@ -42,7 +41,7 @@ def _fit_ranking(cases: Sequence[Judged], prior: Weights, pull: float) -> Weight
     if not lists:
         return prior
 
-    def slopes(weights: Array) -> tuple[float, Array, Array]:
+    def slopes(weights: Floats) -> tuple[float, Floats, Floats]:
         loss, gradient, curvature = 0.0, np.zeros(len(names)), np.zeros((len(names), len(names)))
         for values, wanted, importance in lists:
             logs = values @ weights - np.logaddexp.reduce(values @ weights)
@@ -54,7 +53,7 @@ def _fit_ranking(cases: Sequence[Judged], prior: Weights, pull: float) -> Weight
         return loss, gradient, curvature
 
     spread = np.concatenate([values for values, _, _ in lists]).std(axis=0)
-    found = _minimise(slopes, np.array(list(prior.ranking.values())), pull * _floored(spread) ** 2)
+    found = minimise(slopes, np.array(list(prior.ranking.values())), pull * _floored(spread) ** 2)
     return replace(prior, ranking=dict(zip(names, found.tolist(), strict=True)))
 
 
@@ -74,34 +73,13 @@ def _fit_calibration(cases: Sequence[Judged], prior: Weights, pull: float) -> We
     mean, wanted = np.mean(rows, axis=0), np.array(answers, dtype=float)
     values = np.column_stack([np.array(rows) - mean, np.ones(len(rows))])
 
-    def slopes(weights: Array) -> tuple[float, Array, Array]:
-        odds = values @ weights
-        chances = (1 + np.tanh(odds / 2)) / 2
-        loss = float(np.sum(np.logaddexp(0, odds) - wanted * odds))
-        return loss, (chances - wanted) @ values, (values.T * chances * (1 - chances)) @ values
-
     start = np.array(list(prior.calibration.values()))
     stiffness = pull * np.append(_floored(values[:, :-1].std(axis=0)) ** 2, 0.1)
-    *found, middle = _minimise(slopes, np.append(start, prior.intercept + start @ mean), stiffness).tolist()
+    *found, middle = minimise(
+        logistic_loss(values, wanted), np.append(start, prior.intercept + start @ mean), stiffness
+    ).tolist()
     return Weights(prior.ranking, dict(zip(names, found, strict=True)), float(middle - mean @ found))
 
 
-def _floored(spread: Array) -> Array:
+def _floored(spread: Floats) -> Floats:
     return np.maximum(spread, _LEAST_SPREAD)
-
-
-def _minimise(slopes: Callable[[Array], tuple[float, Array, Array]], start: Array, stiffness: Array) -> Array:
-    """Newton's method on a convex loss plus a spring to `start`. A step that overshoots is halved."""
-    best, lowest, step = start, np.inf, np.zeros_like(start)
-    for _ in range(_STEPS):
-        tried = best - step
-        loss, gradient, curvature = slopes(tried)
-        loss += float(stiffness @ (tried - start) ** 2) / 2
-        if loss < lowest:
-            best, lowest = tried, loss
-            step[:] = np.linalg.solve(curvature + np.diag(stiffness), gradient + stiffness * (tried - start))
-        else:
-            step = step / 2
-        if np.abs(step).max() < _CLOSE_ENOUGH:
-            break
-    return best

@@ -18,23 +18,31 @@ def uncovered(reading: Reading, candidates: Sequence[Candidate], judge: Judge, a
 
     Beside an answer it names only diseases and medicines in the question itself, and no stray words.
     """
-    offered = [name for c in candidates for name in subject_names(c.entry.title, c.entry.synonyms)]
+
+    def is_worth_naming(name: Name) -> bool:
+        asked, known = reading.question_terms.issuperset(name.terms), bool(concepts(name))
+        if answered:
+            return asked and (known or bool(medicines(split_words(name.text))))
+        return asked or known
+
+    missing = [
+        name
+        for name in filter(is_worth_naming, reading.entities)
+        if not judge.search.store.any_entry_has(set(name.terms) - GENERIC_TERMS)
+    ]
+    if not missing:  # as is usual, which saves going through the candidates' texts
+        return None
+    entries = [candidate.entry for candidate in candidates]
+    offered = [name for entry in entries for name in subject_names(entry.title, entry.synonyms)]
+    if any(map(concepts, missing)):
+        offered += [name for entry in entries for name in find_names(entry.text[:_CHARACTERS_SEARCHED])]
     offered_concepts = set().union(*map(concepts, offered))
-    offered_medicines = {name for c in candidates for name in medicines(split_words(c.entry.text))}
-
-    def is_uncovered(name: Name) -> bool:
-        medicine = medicines(split_words(name.text))
-        asked = reading.question_terms.issuperset(name.terms)
-        if not (asked and (concepts(name) or medicine)) and (answered or not (asked or concepts(name))):
-            return False
-        if concepts(name) & offered_concepts or offered_medicines.intersection(medicine):
-            return False
-        return not judge.search.store.any_entry_has(set(name.terms) - GENERIC_TERMS)
-
-    missing = [name for name in reading.entities if is_uncovered(name)]
-    if any(map(concepts, missing)):  # finding names in whole texts is slow, so it comes last
-        told = [name for c in candidates for name in find_names(c.entry.text[:_CHARACTERS_SEARCHED])]
-        missing = [name for name in missing if not any(concepts(name) & concepts(other) for other in told)]
-    names = sorted((name.text for name in missing), key=fold)
-    listed = textwrap.shorten(", ".join(names), _LONGEST_LIST, placeholder=" …")
+    offered_medicines = {name for entry in entries for name in medicines(split_words(entry.text))}
+    names = [
+        name.text
+        for name in missing
+        if offered_concepts.isdisjoint(concepts(name))
+        and offered_medicines.isdisjoint(medicines(split_words(name.text)))
+    ]
+    listed = textwrap.shorten(", ".join(sorted(names, key=fold)), _LONGEST_LIST, placeholder=" …")
     return f"The library never mentions: {listed}." if names else None

@@ -13,7 +13,6 @@ from askwell.answering.scope import Scope
 from askwell.answering.signals import agreement_signals, closest_wording, leads, text_signals
 from askwell.answering.understand import Rewriter
 from askwell.answering.weights import CONFLICT_PENALTY, DEFAULT_THRESHOLD, Signals, Weights
-from askwell.embeddings.protocol import unit_length
 from askwell.library.models import Models
 from askwell.library.search import Search
 from askwell.pairs.aspects import without_subject
@@ -96,7 +95,7 @@ class Judge:
         """The query's vector, and the entries that are most like it."""
         terms = key_terms(query.text)
         words = self.search.by_words(terms)
-        vector = unit_length(self.models.embed_windows(query.text).mean(axis=0))
+        vector = self.models.embed_message(query.text)
         opening, title = self.search.by_vector(vector)
         self.links.raise_cosines(vector, opening, title)
         scores = _OPENING * opening + _TITLE * title + _WORDS * words

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.answering.tuning import Tuning
-from askwell.embeddings.protocol import unit_length
 from askwell.library.models import Models
 from askwell.library.search import Search
 from askwell.records import Entry
@@ -65,4 +64,4 @@ def wording_key(text: str) -> str:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _vector(models: Models, wording: str) -> NDArray[np.float32]:
-    return unit_length(models.embed_windows(wording).mean(axis=0))
+    return models.embed_message(wording)

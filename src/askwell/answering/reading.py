@@ -26,8 +26,8 @@ class Reading:
     question_terms: frozenset[str]
     keywords: Mapping[str, float]
     """Each word's term, with the cosine between the word and the whole text."""
-    entities: Mapping[Name, float]
-    """Each with how central it is to the text, the most central first."""
+    entities: Sequence[Name]
+    """The most central to the text first."""
     topics: NDArray[np.float32]
     """Its shares of `TOPICS`."""
 
@@ -46,13 +46,12 @@ def read_query(
     """`subjects` are those of the entries that were retrieved: the library's own names for things."""
     terms, keywords = frozenset(key_terms(query.text)), _keywords(query.text, vector, models)
     names = _entities(query.text, [name for name in subjects if named_share(name, terms) > 0.9], is_everyday)
-    centrality = {name: max(keywords.get(term, 0) for term in name.terms) for name in names}
-    entities = dict(sorted(centrality.items(), key=lambda item: -item[1]))
+    entities = sorted(names, key=lambda name: -max(keywords.get(term, 0) for term in name.terms))
     question = " ".join(query.question.split()[:_LONGEST_QUESTION])
     masked = without_subject(question, {term for name in names for term in name.terms} - FRAME_TERMS)
     # "Is there a cure?" means nothing to a network without what the story before it was about.
-    if (main := next(iter(entities), None)) and _core(main).isdisjoint(key_terms(question)):
-        question = f"{main.text}: {question}"
+    if entities and _core(entities[0]).isdisjoint(key_terms(question)):
+        question = f"{entities[0].text}: {question}"
     return Reading(
         question,
         terms,

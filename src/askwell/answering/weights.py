@@ -4,15 +4,15 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
+from askwell.files import BUILT_IN_FOLDER
 from askwell.runtime.fingerprints import fingerprint
 
 Signals = Mapping[str, float]
 
 DEFAULT_THRESHOLD = 0.75
-BUILT_IN_FILE = Path(__file__).parent.parent / "builtin" / "judge" / "weights.json"
+BUILT_IN_FILE = BUILT_IN_FOLDER / "judge" / "weights.json"
 # Policy, not fit: an entry that may be about something else never counts as more likely right than wrong.
 CONFLICT_PENALTY, _CAUTION_FACTOR = 2.5, 0.5
 

@@ -11,13 +11,14 @@ from safetensors.numpy import load_file
 from askwell.embeddings.protocol import Embedding, Vectors, counted, sigmoid, stack
 from askwell.embeddings.topic_inputs import BLOOM, Target, bloom_bits
 from askwell.errors import AskwellError, ModelError
+from askwell.files import BUILT_IN_FOLDER
 from askwell.notices import ignore_notice
 from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.manifest import read_manifest
 from askwell.text.words import WORD
 
 WEIGHTS = "topic.safetensors"
-BUILT_IN_TOPICS = Path(__file__).parent.parent / "builtin" / "topic"
+BUILT_IN_TOPICS = BUILT_IN_FOLDER / "topic"
 
 _SENTENCES_AT_ONCE = 256
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from askwell.embeddings.protocol import unit_length
 from askwell.errors import LibraryError, ModelError
+from askwell.files import BUILT_IN_FOLDER
 from askwell.pairs.aspects import AspectModel
-from askwell.pairs.loading import BUILT_IN_FOLDER
 from askwell.pairs.question_entailment import QuestionNetwork
 from askwell.runtime.adapters import read_adapter
 from askwell.runtime.encoders import CrossEncoder, SentenceEncoder
@@ -104,6 +104,10 @@ class Models:
         words = message.split() or [""]
         size = math.ceil(len(words) / math.ceil(len(words) / _WINDOW_WORDS))
         return self.embed_queries([" ".join(words[at : at + size]) for at in range(0, len(words), size)])
+
+    def embed_message(self, message: str) -> NDArray[np.float32]:
+        """One vector of length 1 for a message of any length."""
+        return unit_length(self.embed_windows(message).mean(axis=0))
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
         """The log-odds that the second text of each pair answers the first."""

@@ -36,7 +36,7 @@ def vector_texts(entry: Entry, models: Models) -> dict[bytes, str]:
     """The texts that stand for an entry, by key: first its opening, then its title and other wordings."""
     synonyms = f" ({'; '.join(entry.synonyms[:_SYNONYMS_IN_VECTOR])})" if entry.synonyms else ""
     opening = f"{entry.title}{synonyms}\n{entry.text}"[:_CHARACTERS_IN_VECTOR]
-    model = f"{models.encoder.fingerprint} {models.choice.precision} "
+    model = f"{models.encoder_key} "
     texts = [opening, entry.title, *entry.wordings]
     return {hashlib.sha256((model + text).encode()).digest()[:16]: text for text in texts if text.strip()}
 

@@ -4,16 +4,16 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 
+from askwell.files import BUILT_IN_FOLDER
 from askwell.pairs.subjects import GENERIC_TERMS, Name
 from askwell.text.questions import key_terms
 from askwell.text.words import WORD, fold
 
-NAMES_FILE = Path(__file__).parent.parent / "builtin" / "judge" / "names.safetensors"
+NAMES_FILE = BUILT_IN_FOLDER / "judge" / "names.safetensors"
 _LONGEST_NAME = 7
 _JOINING = frozenset({"of", "the", "in", "with"})
 _BREAK = re.compile(r"[.?!,;:]\s|\n")

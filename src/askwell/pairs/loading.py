@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from askwell.errors import ModelError, require_extra
+from askwell.files import BUILT_IN_FOLDER
 from askwell.pairs.context import Context
 from askwell.pairs.ensembles import Ensemble
 from askwell.pairs.models import Calibration, Network, PairModel, Preparation, SingleModel
@@ -22,7 +23,6 @@ ENCODER_KIND, SAN_KIND, WORDS_KIND, ENSEMBLE_KIND = "pair-encoder", "pair-san", 
 QUESTIONS_KIND = "pair-questions"
 ABBREVIATIONS_FILE = "abbreviations.json"
 BUILT_IN_NAMES = ("rqe", "qa", "nli")
-BUILT_IN_FOLDER = Path(__file__).parents[1] / "builtin"
 
 Manifest = Mapping[str, Any]
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.metrics.calibration import Floats
+from askwell.metrics.newton import logistic_loss, minimise
 from askwell.pairs.signals import Reading
 
 # All chosen by cross-validation over whole questions.
@@ -22,7 +23,6 @@ _GOOD_OVER_BAD = 0.1
 _NEAREST_RIVALS = 20
 # A larger input is penalised less, and this one is the intercept's.
 _CONSTANT = 10.0
-_NEWTON_STEPS = 12
 
 
 @dataclass(frozen=True)
@@ -130,21 +130,6 @@ def _nearness(values: Floats, landmarks: Floats) -> Floats:
 def _logistic(
     inputs: Floats, targets: Floats, importance: Floats, penalty: float, offset: Floats | float = 0.0
 ) -> Floats:
-    """The weights of a ridge logistic regression, by Newton's method. A step that overshoots is halved."""
-
-    def loss(weights: Floats) -> float:
-        odds = inputs @ weights + offset
-        return float(importance @ (np.logaddexp(0, odds) - targets * odds) + penalty * weights @ weights / 2)
-
-    weights = np.zeros(inputs.shape[1])
-    for _ in range(_NEWTON_STEPS):
-        chances = (1 + np.tanh((inputs @ weights + offset) / 2)) / 2
-        slope = (importance * (chances - targets)) @ inputs + penalty * weights
-        curvature = (inputs.T * importance * chances * (1 - chances)) @ inputs
-        step = np.linalg.solve(curvature + penalty * np.eye(len(weights)), slope)
-        while loss(weights - step) > loss(weights):
-            step /= 2
-        weights = weights - step
-        if np.abs(step).max() < 1e-6:
-            break
-    return weights
+    """The weights of a ridge logistic regression."""
+    start = np.zeros(inputs.shape[1])
+    return minimise(logistic_loss(inputs, targets, importance, offset), start, start + penalty)

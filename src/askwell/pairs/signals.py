@@ -20,7 +20,7 @@ from askwell.pairs.answer_parts import (
 )
 from askwell.pairs.aspects import AspectModel, without_subject
 from askwell.pairs.models import Texts
-from askwell.pairs.subjects import GENERIC_TERMS, Name, named_share
+from askwell.pairs.subjects import GENERIC_TERMS, GENERIC_WEIGHT, Name, named_share
 from askwell.runtime.encoders import CrossEncoder, SentenceEncoder
 from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
 from askwell.runtime.network import Precision
@@ -34,8 +34,8 @@ from askwell.text.words import split_words, stem
 
 _VECTOR_TOKENS, _JUDGE_TOKENS = 128, 192
 _OVERVIEW, _TREATMENT = TOPICS.index("overview"), TOPICS.index("treatment")
-# How much a word such as "treatment" or "syndrome" counts beside one that names a subject.
-_FRAME_WEIGHT, _GENERIC_WEIGHT = 0.1, 0.15
+# How much a word such as "treatment" counts beside one that names a subject.
+_FRAME_WEIGHT = 0.1
 # Words that end in so many of the same letters are akin, as hypothyroidism and hyperparathyroidism are.
 _ROOT = 9
 
@@ -189,7 +189,7 @@ def _words(question: Question, answer: Answer, vectors: dict[str, Vectors]) -> S
     weights = _shares(centrality**3 * np.where(is_frame, _FRAME_WEIGHT, 1))
     name_weights = _shares(
         np.maximum(theirs @ vectors[answer.names[0].text], 0.05) ** 2
-        * [_GENERIC_WEIGHT if term in GENERIC_TERMS else 1 for term in naming]
+        * [GENERIC_WEIGHT if term in GENERIC_TERMS else 1 for term in naming]
     )
     same = np.array([_present(asked, [term]) for term in naming]).T
     alike = np.maximum(same, ours @ theirs.T)

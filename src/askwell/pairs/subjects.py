@@ -17,7 +17,7 @@ _SITE = re.compile(r"^.{1,30} » ")
 GENERIC_TERMS = frozenset(
     key_terms("disease syndrome disorder infection oral injection topical ophthalmic transdermal")
 )
-_GENERIC_WEIGHT = 0.15
+GENERIC_WEIGHT = 0.15
 _ALIKE, _SHORTEST_MISSPELT = 84, 6
 
 
@@ -48,7 +48,7 @@ def _name(text: str) -> Name:
 
 def named_share(name: Name, terms: Collection[str], rarity: Callable[[str], float] = lambda term: 1) -> float:
     """How much of the name is among a message's terms, from 0 to 1. A likely misspelling counts a half."""
-    weights = {term: rarity(term) * (_GENERIC_WEIGHT if term in GENERIC_TERMS else 1) for term in name.terms}
+    weights = {term: rarity(term) * (GENERIC_WEIGHT if term in GENERIC_TERMS else 1) for term in name.terms}
     found = sum(weight * _presence(term, terms) for term, weight in weights.items())
     return found / (sum(weights.values()) or 1)
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from askwell.embeddings.protocol import unit_length
 from askwell.library.models import Models
 from askwell.text.questions import find_questions, remove_clutter, whole_query
 from askwell.text.words import split_words
@@ -19,7 +18,7 @@ _LETTERED = ("vitamin", "hepatitis", "hep", "strep", "type", "group")
 def meaning_vector(message: str, models: Models) -> NDArray[np.float32]:
     """A vector of length 1. The encoder's alone puts the causes of gout too near to its treatment."""
     query = whole_query(find_questions(remove_clutter(message)))
-    text = unit_length(models.embed_windows(query.text).mean(axis=0))
+    text = models.embed_message(query.text)
     topic = models.aspects.predict([query.question])[0]
     return np.concatenate([text * np.sqrt(1 - _TOPIC_SHARE), np.sqrt(topic * _TOPIC_SHARE)], dtype=np.float32)
 

@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 
 from askwell import __version__
 from askwell.errors import AskwellError
-from askwell.library.upkeep import describe_library
+from askwell.library.store import open_store
 from askwell.review.privacy import purge
 from askwell.web.ask_routes import REPLY_ID, ask_routes
 from askwell.web.desk_routes import desk_routes
@@ -43,7 +43,8 @@ class Health(BaseModel):
 
 def create_app(service: Service) -> FastAPI:
     library, settings = service.library, service.settings
-    info = describe_library(library.path)
+    with open_store(library.path) as store:
+        models = store.settings()
     app = FastAPI(
         title="Askwell",
         version=__version__,
@@ -63,7 +64,7 @@ def create_app(service: Service) -> FastAPI:
 
     public = APIRouter(dependencies=[Depends(require_key)] if settings.api_key else [])
     public.include_router(ask_routes(service))
-    public.include_router(model_routes(service, info.encoder, info.judge))
+    public.include_router(model_routes(service, models["encoder"], models["judge"]))
     app.include_router(public, responses=_REFUSED)
     app.include_router(desk_routes(library), responses=_REFUSED)
     app.include_router(page_routes(service))

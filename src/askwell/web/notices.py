@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 
+from askwell.answering.decide import STATUS_NOTICES
 from askwell.answering.replies import Reply
 from askwell.answering.tuning import OWNER_NOTICES
 
 # How a notice may open, and what takes the place of that. The empty ones only repeat the reply's status.
 _OPENINGS = {
-    "No entry matches closely enough to be sure.": "",
-    "No entry is close to this question.": "",
-    "An editor has found that the library has no answer to this question.": "",
-    "Every entry of the library is left out by the filter, or withheld.": "",
+    **dict.fromkeys(STATUS_NOTICES, ""),
     "The library ": "Our information ",
     "The message does not seem to be in the library's language.": (
         "Your message does not seem to be in the language of our information."
