@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import askwell
-from askwell.answering.library import untuned_reply
 from askwell.answering.weights import Signals
 from askwell.files import write_text
 from askwell.formats.beir import read_judgements
+from askwell.library import untuned_reply
 from benchmarks.retrieval_dev import write_qa_set, write_real_set
 
 HERE = Path(__file__).parent

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from askwell.datasets.pairs import read_pairs
 from askwell.files import cache_folder
-from askwell.formats.pairs import read_pairs
 from askwell.pairs.context import CONTEXTS
 from askwell.pairs.evaluation import score_predictions
 from askwell.pairs.loading import load_pair_model

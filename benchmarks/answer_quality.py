@@ -9,13 +9,13 @@ import tempfile
 from pathlib import Path
 
 from askwell import Library
-from askwell.answering.evaluation import DEPTH, score_rankings
 from askwell.answering.weights import DEFAULT_THRESHOLD
 from askwell.cli.output import print_json
 from askwell.formats.beir import read_judgements
 from askwell.formats.entries import read_entries
 from askwell.metrics.intervals import mean_interval
 from askwell.records import Entry
+from askwell.review.evaluation import DEPTH, score_rankings
 from benchmarks.peer import Peer
 
 

@@ -20,11 +20,11 @@ import numpy as np
 from askwell import Library
 from askwell.files import cache_folder
 from askwell.formats.entries import read_entries
-from askwell.library.search import Index
-from askwell.library.store import open_store
 from askwell.records import Entry
 from askwell.runtime.encoders import CrossEncoder
 from askwell.runtime.hub import DEFAULT_JUDGE
+from askwell.storage.search import Index
+from askwell.storage.store import open_store
 
 MESSAGES, PROCESSES, SAMPLE_FILES, PAIRS = 40, 3, 250, 200
 Figures = dict[str, float]

@@ -16,12 +16,12 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from askwell.answering.claims.checking import check_claim
-from askwell.answering.claims.quotes import find_quotes
-from askwell.library.models import Models, choose_models
-from askwell.library.search import Index, Search
-from askwell.library.store import open_store
+from askwell.claims.checking import check_claim
+from askwell.claims.quotes import find_quotes
+from askwell.models import Models, choose_models
 from askwell.pairs.loading import STOCK_MODELS, load_pair_model
+from askwell.storage.search import Index, Search
+from askwell.storage.store import open_store
 
 HERE = Path(__file__).parent
 BASELINE_READS = 6

@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 from askwell.cli.output import notice, progress_bar
-from askwell.formats.senteval import LAYOUTS
+from askwell.datasets.senteval import LAYOUTS
 from askwell.probing.grid import probe
 from askwell.probing.page import write_probe_page
 from askwell.probing.tables import FigureTable, report_tables

@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.datasets.pubtator import read_pubtator
 from askwell.embeddings.entities import EntityEmbedding
 from askwell.embeddings.linking import evaluate_linking
 from askwell.embeddings.train_entities import train_entities
 from askwell.files import cache_folder
-from askwell.formats.pubtator import read_pubtator
 
 GRID = np.array(list(product([1], [0, 0.25, 0.5, 1], [0, 0.25, 0.5, 1], [0, 0.05, 0.1, 0.2, 0.4])))
 

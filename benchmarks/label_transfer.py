@@ -15,10 +15,10 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from askwell.datasets.wikisection import read_wikisection, write_wikisection
 from askwell.embeddings.specs import load_embedding
 from askwell.files import cache_folder
 from askwell.formats.tables import read_table
-from askwell.formats.wikisection import read_wikisection, write_wikisection
 from askwell.records import Document
 from askwell.sections.building import build_sections
 from askwell.sections.corpora import read_documents

@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
+from askwell.datasets.pairs import read_pairs
 from askwell.files import cache_folder
-from askwell.formats.pairs import read_pairs
 from askwell.metrics.intervals import mean_interval
 from askwell.pairs.decoding import rows_by_group
 from askwell.pairs.predictions import read_predictions

@@ -24,7 +24,7 @@ from sentence_transformers.cross_encoder import (
 from sentence_transformers.cross_encoder.losses import BinaryCrossEntropyLoss
 
 import askwell.training.transformer  # noqa: F401  (neither side's time holds its imports)
-from askwell.formats.pairs import read_pairs
+from askwell.datasets.pairs import read_pairs
 from askwell.metrics.intervals import mean_interval
 from askwell.notices import ignore_notice
 from askwell.pairs.loading import load_pair_model

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from askwell.formats.pairs import read_pairs
+from askwell.datasets.pairs import read_pairs
 from askwell.pairs.evaluation import score_predictions
 from askwell.pairs.loading import load_pair_model
 from askwell.pairs.models import PairModel, SingleModel, Texts, texts_of

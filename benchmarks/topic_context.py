@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
+from askwell.datasets.wikisection import read_wikisection
 from askwell.embeddings.topic import TopicEmbedding
 from askwell.files import cache_folder
-from askwell.formats.wikisection import read_wikisection
 from askwell.metrics.segmentation import even_starts, pk
 from askwell.records import Document
 from askwell.sections.building import build_sections

@@ -16,10 +16,10 @@ from pathlib import Path
 import numpy as np
 
 from askwell import Library
+from askwell.datasets.wikisection import read_wikisection
 from askwell.files import cache_folder
 from askwell.formats.entries import read_entries
-from askwell.formats.wikisection import read_wikisection
-from askwell.library.labelling import HEADINGS, SHORTEST_TEXT, Labeller
+from askwell.indexing.labelling import HEADINGS, SHORTEST_TEXT, Labeller
 from askwell.metrics.segmentation import best_overlaps, merge_alike, pk, pk_window
 from askwell.records import Document, Entry
 from askwell.sections.evaluation import score_of

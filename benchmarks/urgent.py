@@ -11,8 +11,8 @@ from pathlib import Path
 
 from askwell.answering.urgent import BUILT_IN_RULES, read_rules
 from askwell.answering.urgent_examples import urgent_kinds
-from askwell.library.models import Models, choose_models
 from askwell.metrics.intervals import mean_interval
+from askwell.models import Models, choose_models
 
 
 def report(name: str, messages: Sequence[str], models: Models) -> None:

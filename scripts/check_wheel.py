@@ -19,7 +19,7 @@ assert askwell.__file__.startswith(sys.prefix), "Askwell was imported from outsi
 assert not importlib.util.find_spec("torch"), "torch came with the core"
 from askwell.cli.main import build_app
 build_app()
-for part in ("answering", "formats", "library", "review", "web"):
+for part in ("answering", "claims", "formats", "indexing", "language", "review", "storage", "web"):
     package = importlib.import_module(f"askwell.{part}")
     for module in pkgutil.walk_packages(package.__path__, f"askwell.{part}."):
         importlib.import_module(module.name)

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from askwell import Library, describe_library, load_embedding, load_pair_model
-from askwell.library.store import open_store
 from askwell.runtime.fingerprints import fingerprint
+from askwell.storage.store import open_store
 
 RELEASED = Path(__file__).parent / "fixtures" / "format-1"
 EXPECTED = json.loads((RELEASED / "expected.json").read_text(encoding="utf-8"))

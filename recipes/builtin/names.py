@@ -11,12 +11,12 @@ from safetensors.numpy import save_file
 
 from askwell.files import atomic_file
 from askwell.formats.medquad import read_medquad
-from askwell.pairs.known_names import NAMES_FILE, name_key
-from askwell.pairs.subjects import GENERIC_TERMS
+from askwell.language.known_names import NAMES_FILE, name_key
+from askwell.language.questions import key_terms
+from askwell.language.titles import GENERIC_TERMS
+from askwell.language.topics import FRAME_TERMS
 from askwell.runtime.encoders import SentenceEncoder
 from askwell.runtime.hub import DEFAULT_ENCODER
-from askwell.text.questions import key_terms
-from askwell.text.topic_words import FRAME_TERMS
 from askwell.text.words import split_words
 
 

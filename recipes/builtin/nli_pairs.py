@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from askwell.answering.claims.quotes import premise
+from askwell.claims.quotes import premise
 from askwell.formats.entries import read_entries
 from askwell.formats.sources import find_sources
 from askwell.pairs.tasks import CONTRADICTION, ENTAILMENT, NEUTRAL

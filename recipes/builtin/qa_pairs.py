@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askwell.formats.medquad import MedquadPage, MedquadQuestion, read_medquad
+from askwell.language.questions import key_terms
+from askwell.language.topics import FRAME_TERMS, TOPIC_TERMS
 from askwell.records import Pair
-from askwell.text.questions import key_terms
-from askwell.text.topic_words import FRAME_TERMS, TOPIC_TERMS
 
 GRADES = Path(__file__).parents[2] / "benchmarks" / "retrieval_dev_grades.tsv"
 # For each of MedQuAD's question types, its topic and the headings that such a part goes by.

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from askwell.datasets.wikisection import read_wikisection
 from askwell.files import require_vacant
-from askwell.formats.wikisection import read_wikisection
 from askwell.records import Document, Section
 from askwell.runtime.hub import DEFAULT_ENCODER
 from askwell.sections.building import build_sections

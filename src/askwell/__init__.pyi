@@ -1,9 +1,9 @@
-from .answering.claims.drafts import split_draft as split_draft
-from .answering.claims.verdicts import Verdict as Verdict
-from .answering.evaluation import evaluate_library as evaluate_library
-from .answering.library import Library as Library
 from .answering.replies import Answer as Answer
 from .answering.replies import Reply as Reply
+from .claims.drafts import split_draft as split_draft
+from .claims.verdicts import Verdict as Verdict
+from .datasets.pairs import PairColumns as PairColumns
+from .datasets.pairs import read_pairs as read_pairs
 from .embeddings.entities import EntityEmbedding as EntityEmbedding
 from .embeddings.protocol import Embedding as Embedding
 from .embeddings.specs import load_embedding as load_embedding
@@ -15,9 +15,7 @@ from .errors import InputError as InputError
 from .errors import LibraryError as LibraryError
 from .errors import MissingExtraError as MissingExtraError
 from .errors import ModelError as ModelError
-from .formats.pairs import PairColumns as PairColumns
-from .formats.pairs import read_pairs as read_pairs
-from .library.upkeep import describe_library as describe_library
+from .library import Library as Library
 from .pairs.combining import ensemble_pair_models as ensemble_pair_models
 from .pairs.evaluation import evaluate_pairs as evaluate_pairs
 from .pairs.loading import load_pair_model as load_pair_model
@@ -30,6 +28,7 @@ from .probing.report import ProbeReport as ProbeReport
 from .probing.tasks import load_task as load_task
 from .records import Pair as Pair
 from .review.calibration import calibrate as calibrate
+from .review.evaluation import evaluate_library as evaluate_library
 from .review.learning import learn as learn
 from .review.testing import try_questions as try_questions
 from .runtime.encoders import CrossEncoder as CrossEncoder
@@ -40,6 +39,7 @@ from .sections.evaluation import evaluate_segmentation as evaluate_segmentation
 from .sections.picture import draw_topics as draw_topics
 from .sections.segmenting import segment_text as segment_text
 from .sections.sheets import compare_sheets as compare_sheets
+from .storage.upkeep import describe_library as describe_library
 from .training.distillation import distill_pair_model as distill_pair_model
 from .training.pair_training import train_pair_model as train_pair_model
 from .training.pool import train_pair_pool as train_pair_pool

@@ -46,7 +46,7 @@ def test_the_notice_survives_any_failure(clinic, tmp_path, monkeypatch):
     missing = Library(tmp_path / "missing.askwell")
     with pytest.raises(LibraryError):
         missing.ask("what is flu")
-    monkeypatch.setattr("askwell.library.models.Models.judge", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("askwell.models.Models.judge", lambda *arguments: 1 / 0)
     for library, error in [
         (missing, "no library"),
         (Library(clinic.path, judge="./gone"), "gone"),

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from askwell.datasets.vectors import VectorTable
 from askwell.embeddings import words as words_module
 from askwell.embeddings.protocol import NO_KNOWN_WORD, unit_length
 from askwell.embeddings.specs import load_embedding
 from askwell.embeddings.train_words import train_words
 from askwell.embeddings.words import WordEmbedding, WordVectors, load_word_vectors
 from askwell.errors import InputError, ModelError
-from askwell.formats.vectors import VectorTable
 from tests.tiny_embeddings import write_fasttext_bin, write_glove
 
 LUNG = ["asthma", "wheezing", "inhaler", "airways", "cough"]

@@ -14,7 +14,7 @@ from askwell.cli import main, output
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        "askwell.answering.library",
+        "askwell.library",
         "askwell.training.pair_training",
         "torch._dynamo",
         "sklearn.model_selection",

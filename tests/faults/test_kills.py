@@ -9,7 +9,7 @@ import pytest
 
 from askwell import Library, describe_library
 from tests.faults.children import run_child
-from tests.library.test_indexing import tables
+from tests.indexing.test_indexing import tables
 from tests.made_pairs import made_pairs, write_pairs, write_vectors
 
 ENTRIES, VECTORS = 500, 1000

@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from askwell import Library, LibraryError, describe_library
-from askwell.library.store import open_store
 from askwell.records import Entry
-from tests.library.test_indexing import tables
+from askwell.storage.store import open_store
+from tests.indexing.test_indexing import tables
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import sys
 import pytest
 from openpyxl import Workbook
 
-from askwell.answering.claims.drafts import read_draft
+from askwell.claims.drafts import read_draft
 from askwell.errors import InputError
 from askwell.formats import limits
 from askwell.formats.tables import read_table
@@ -23,7 +23,7 @@ from pathlib import Path
 from askwell.errors import InputError
 from askwell.formats.entries import read_entries
 from askwell.formats.messages import read_messages
-from askwell.formats.pairs import read_pairs
+from askwell.datasets.pairs import read_pairs
 from askwell.formats.tables import read_table
 from askwell.pairs.predictions import read_predictions
 from askwell.probing.tasks import load_task

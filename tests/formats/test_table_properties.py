@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from askwell.datasets.pairs import read_pairs
 from askwell.errors import InputError
 from askwell.formats.entries import read_entries
 from askwell.formats.messages import read_messages
-from askwell.formats.pairs import read_pairs
 from askwell.formats.tables import read_table
 from askwell.formats.textfile import decode_text
 from askwell.formats.values import label_key, parse_number

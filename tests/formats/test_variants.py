@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from askwell import Library
-from askwell.answering.claims.drafts import read_draft
+from askwell.claims.drafts import read_draft
+from askwell.datasets.pairs import PairColumns, read_pairs
 from askwell.errors import InputError
 from askwell.formats.entries import read_entries
 from askwell.formats.messages import read_messages
-from askwell.formats.pairs import PairColumns, read_pairs
 from askwell.formats.values import parse_number
 from askwell.notices import ignore_notice
 from askwell.pairs.predictions import read_predictions

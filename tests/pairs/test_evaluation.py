@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from askwell.datasets.pairs import PairColumns, read_pairs
 from askwell.errors import InputError
-from askwell.formats.pairs import PairColumns, read_pairs
 from askwell.formats.tables import write_table
 from askwell.pairs.evaluation import evaluate_pairs
 from askwell.pairs.predictions import predict_pairs, prediction_rows, write_mediqa

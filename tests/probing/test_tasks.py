@@ -1,7 +1,7 @@
 import pytest
 
+from askwell.datasets.wikisection import write_wikisection
 from askwell.errors import InputError
-from askwell.formats.wikisection import write_wikisection
 from askwell.probing.tasks import Example, load_task
 from askwell.records import Document, Section
 

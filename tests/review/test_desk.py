@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 from scipy.cluster import hierarchy
 
+from askwell.datasets.pairs import read_pairs
 from askwell.embeddings.protocol import unit_length
 from askwell.errors import InputError
-from askwell.formats.pairs import read_pairs
-from askwell.library.journal import open_journal, timestamp
 from askwell.notices import ignore_notice
 from askwell.review.decisions import decide, link_notices, list_decisions, undo
 from askwell.review.export import export_judgements
@@ -16,6 +15,7 @@ from askwell.review.feedback import record_reply, take_feedback
 from askwell.review.grouping import SAME_MEANING, group_by_meaning
 from askwell.review.judged import judgements_from
 from askwell.review.queue import read_queue
+from askwell.storage.journal import open_journal, timestamp
 
 ODD = "Somewhere to leave the motor?"
 

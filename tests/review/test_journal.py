@@ -11,7 +11,6 @@ import pytest
 
 from askwell.answering.replies import Reply
 from askwell.errors import InputError, LibraryError
-from askwell.library.journal import journal_path, open_journal, timestamp
 from askwell.review import feedback
 from askwell.review.decisions import decide, list_decisions, undo
 from askwell.review.editors import add_editor, editor_for, list_editors, revoke_editor
@@ -20,6 +19,7 @@ from askwell.review.log import read_records
 from askwell.review.privacy import Purged, purge, read_privacy, set_privacy
 from askwell.review.queue import read_queue
 from askwell.review.trends import read_trends
+from askwell.storage.journal import journal_path, open_journal, timestamp
 
 SECRET = "is my zzyzx rash catching"
 
@@ -149,7 +149,7 @@ def test_threads_lose_nothing(site):
 def test_a_kill_keeps_what_was_acknowledged_and_nothing_else(site):
     script = """
 import os, pathlib, sys
-from askwell.library.journal import open_journal
+from askwell.storage.journal import open_journal
 from askwell.review.feedback import take_feedback
 library = pathlib.Path(sys.argv[1])
 take_feedback(library, helpful=False, question="acknowledged")

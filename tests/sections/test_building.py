@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
+from askwell.datasets.wikisection import read_wikisection, write_wikisection
 from askwell.embeddings.specs import load_embedding
 from askwell.errors import InputError
 from askwell.formats.tables import read_table
-from askwell.formats.wikisection import read_wikisection, write_wikisection
 from askwell.sections.building import build_sections
 from askwell.sections.steps import SPLITS
 from tests.sections.made_up import HEADING_VECTORS, article, documents, write_heading_vectors

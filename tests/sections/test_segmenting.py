@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from askwell.datasets.wikisection import write_wikisection
 from askwell.embeddings.topic import Reading, TopicEmbedding
-from askwell.formats.wikisection import write_wikisection
 from askwell.sections.evaluation import evaluate_segmentation, shuffled
 from askwell.sections.segmenting import deviation, find_starts
 from askwell.training.topic import train_topic

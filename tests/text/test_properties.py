@@ -6,12 +6,12 @@ from itertools import chain
 from hypothesis import given
 from hypothesis import strategies as st
 
+from askwell.language.questions import find_questions, remove_clutter, spell_out_questions, whole_query
+from askwell.language.spelling import closest_word, is_slip, look_alike
 from askwell.text.abbreviations import expand_pair
 from askwell.text.definitions import find_definitions
 from askwell.text.passages import PASSAGE_WORDS, best_passage
-from askwell.text.questions import find_questions, remove_clutter, spell_out_questions, whole_query
 from askwell.text.sentences import sentence_spans
-from askwell.text.spelling import closest_word, is_slip, look_alike
 from askwell.text.terms import search_terms
 
 PIECES = [

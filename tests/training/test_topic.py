@@ -6,11 +6,11 @@ import pytest
 import torch
 from safetensors.numpy import save_file
 
+from askwell.datasets.wikisection import write_wikisection
 from askwell.embeddings.specs import load_embedding
 from askwell.embeddings.topic import WEIGHTS, TopicEmbedding
 from askwell.embeddings.topic_inputs import bloom_bits
 from askwell.errors import InputError, ModelError
-from askwell.formats.wikisection import write_wikisection
 from askwell.runtime.manifest import write_manifest
 from askwell.sections.evaluation import evaluate_segmentation
 from askwell.training.topic import train_topic

@@ -4,10 +4,10 @@ import sqlite3
 import pytest
 
 from askwell.answering.tuning import OTHER_MODELS
-from askwell.library.journal import journal_path
 from askwell.review.decisions import decide
 from askwell.review.log import read_records
 from askwell.review.privacy import set_privacy
+from askwell.storage.journal import journal_path
 from askwell.web.ask_routes import REPLY_ID
 
 RASH = "my son has had a rash since starting amoxicilin, should we stop?"
@@ -155,7 +155,7 @@ def test_a_crash_keeps_the_question_out_of_the_log(serve, tiny, monkeypatch, cap
     def crash(message, *rest):
         raise KeyError(message)
 
-    monkeypatch.setattr("askwell.answering.library.answer_message", crash)
+    monkeypatch.setattr("askwell.library.answer_message", crash)
     client = serve(tiny)
     plain, urgent = ask(client, "a secret"), ask(client, "a secret: I want to kill myself")
     assert (plain.status_code, urgent.json()["urgent"]) == (500, True)

@@ -7,12 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from askwell.answering.replies import Answer, Correction, Reply
-from askwell.library.journal import journal_path, mark_retuned, open_journal
 from askwell.review.decisions import decide, list_decisions
 from askwell.review.editors import add_editor
 from askwell.review.feedback import take_feedback
 from askwell.review.log import read_records
 from askwell.review.privacy import set_privacy
+from askwell.storage.journal import journal_path, mark_retuned, open_journal
 from askwell.text.passages import Passage
 
 RASH = "my son has had a rash since starting amoxicilin, should we stop?"

@@ -14,8 +14,8 @@ from pathlib import Path
 import httpx
 
 from askwell.answering.tuning import OTHER_MODELS
-from askwell.library.store import open_store
 from askwell.review.log import read_records
+from askwell.storage.store import open_store
 from askwell.web.ask_routes import REPLY_ID
 from askwell.web.server import _greeting
 from askwell.web.service import Service

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from askwell.datasets.pairs import read_pairs
 from askwell.formats.beir import read_judgements
-from askwell.formats.pairs import read_pairs
 from askwell.metrics.calibration import Floats
 from askwell.pairs.cards import DevFigures
 from askwell.pairs.loading import QUESTIONS_KIND

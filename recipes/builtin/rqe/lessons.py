@@ -4,8 +4,8 @@ import json
 import random
 from pathlib import Path
 
+from askwell.datasets.pairs import read_pairs
 from askwell.formats.beir import read_judgements
-from askwell.formats.pairs import read_pairs
 from askwell.pairs.splits import without_first_texts
 from askwell.records import Pair
 

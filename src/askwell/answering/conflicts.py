@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from askwell.answering.patients import patients
 from askwell.answering.replies import Correction
 from askwell.answering.understand import Rewriter
+from askwell.language.medicines import medicines
+from askwell.language.patients import patients
+from askwell.language.questions import Query, key_terms
+from askwell.language.spelling import look_alike
 from askwell.records import Entry
-from askwell.text.medicines import medicines
-from askwell.text.questions import Query, key_terms
 from askwell.text.sentences import split_sentences
-from askwell.text.spelling import look_alike
 from askwell.text.terms import marked_names
 from askwell.text.words import STOP_WORDS, fold, spell_out_denials, split_words, stem
 

@@ -9,7 +9,7 @@ from askwell.answering.judge import Candidate, Judge
 from askwell.answering.replies import Answer, Explanation, Reply, Status, Weighed
 from askwell.answering.weights import DEFAULT_THRESHOLD
 from askwell.errors import InputError
-from askwell.text.questions import (
+from askwell.language.questions import (
     Query,
     find_questions,
     remove_clutter,

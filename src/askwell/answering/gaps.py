@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from askwell.answering.judge import Candidate, Judge
 from askwell.answering.reading import Reading
-from askwell.pairs.known_names import concepts, find_names
-from askwell.pairs.subjects import GENERIC_TERMS, Name, subject_names
-from askwell.text.medicines import medicines
+from askwell.language.known_names import concepts, find_names
+from askwell.language.medicines import medicines
+from askwell.language.titles import GENERIC_TERMS, Name, subject_names
 from askwell.text.words import fold, split_words
 
 _LONGEST_LIST, _CHARACTERS_SEARCHED = 80, 600

@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from askwell.answering.conflicts import Conflict, find_conflict
 from askwell.answering.links import Links
 from askwell.answering.reading import Reading, read_query
-from askwell.answering.scope import Scope
 from askwell.answering.signals import agreement_signals, closest_wording, leads, text_signals
 from askwell.answering.understand import Rewriter
 from askwell.answering.weights import CONFLICT_PENALTY, DEFAULT_THRESHOLD, Signals, Weights
-from askwell.library.models import Models
-from askwell.library.search import Search
+from askwell.language.questions import Query, key_terms
+from askwell.language.titles import Name, named_share, subject_names
+from askwell.language.topics import FRAME_TERMS
+from askwell.models import Models
 from askwell.pairs.aspects import without_subject
-from askwell.pairs.subjects import Name, named_share, subject_names
 from askwell.records import Entry
+from askwell.storage.scope import Scope
+from askwell.storage.search import Search
 from askwell.text.passages import Passage, best_passage
-from askwell.text.questions import Query, key_terms
-from askwell.text.topic_words import FRAME_TERMS
 
 # Fixed, so that learnt weights reorder the same candidates and their judgements stay good.
 _OPENING, _TITLE, _WORDS = 5.7, 2.1, 1.0

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.answering.tuning import Tuning
-from askwell.library.models import Models
-from askwell.library.search import Search
+from askwell.models import Models
 from askwell.records import Entry
+from askwell.storage.search import Search
 from askwell.text.words import WORD, fold
 
 _REMEMBERED = 20_000

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from askwell.library.models import Models
+from askwell.language.known_names import find_names
+from askwell.language.questions import Query, key_terms
+from askwell.language.titles import GENERIC_TERMS, Name, named_share
+from askwell.language.topics import FRAME_TERMS, TOPICS
+from askwell.models import Models
 from askwell.pairs.aspects import without_subject
-from askwell.pairs.known_names import find_names
-from askwell.pairs.subjects import GENERIC_TERMS, Name, named_share
-from askwell.text.questions import Query, key_terms
-from askwell.text.topic_words import FRAME_TERMS, TOPICS
 from askwell.text.words import WORD, fold, split_words
 
 _LONGEST_QUESTION = 40

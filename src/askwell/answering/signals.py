@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from askwell.answering.reading import Reading
 from askwell.answering.weights import Signals
-from askwell.library.search import Search
-from askwell.pairs.known_names import concepts
-from askwell.pairs.subjects import Name, named_share
-from askwell.text.questions import key_terms
-from askwell.text.topic_words import TOPICS
+from askwell.language.known_names import concepts
+from askwell.language.questions import key_terms
+from askwell.language.titles import Name, named_share
+from askwell.language.topics import TOPICS
+from askwell.storage.search import Search
 
 _LENGTH_THAT_SUFFICES = 300
 _LEAD_THAT_SUFFICES = 2.0

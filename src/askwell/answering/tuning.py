@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from askwell.answering.weights import Weights
-from askwell.library.journal import Journal, journal_path, open_journal, setting, text_hash
 from askwell.records import Entry
+from askwell.storage.journal import Journal, journal_path, open_journal, setting, text_hash
 
 _STALE_WEIGHTS = "The learnt weights belong to other models, and are ignored. Run `askwell learn` again."
 _STALE_THRESHOLD = (

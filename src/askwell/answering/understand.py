@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from askwell.answering.replies import Correction, Expansion
-from askwell.library.search import Search
-from askwell.text.questions import key_terms
-from askwell.text.spelling import closest_word, is_slip
+from askwell.language.questions import key_terms
+from askwell.language.spelling import closest_word, is_slip
+from askwell.storage.search import Search
 from askwell.text.words import STOP_WORDS, fold, split_words, stem
 
 # Letters with full stops, as in "b.i.d.", are one token.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from askwell.answering.urgent import KINDS
 from askwell.embeddings.by_example import ExampleClassifier
-from askwell.library.models import Models
-from askwell.text.questions import remove_clutter
+from askwell.language.questions import remove_clutter
+from askwell.models import Models
 
 _EXAMPLES = Path(__file__).with_name("urgent_examples.tsv")  # model-written and model-labelled
 _THRESHOLD = 0.5

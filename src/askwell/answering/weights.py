@@ -12,7 +12,7 @@ from askwell.runtime.fingerprints import fingerprint
 Signals = Mapping[str, float]
 
 DEFAULT_THRESHOLD = 0.75
-BUILT_IN_FILE = BUILT_IN_FOLDER / "judge" / "weights.json"
+BUILT_IN_FILE = BUILT_IN_FOLDER / "ask" / "weights.json"
 # Policy, not fit: an entry that may be about something else never counts as more likely right than wrong.
 CONFLICT_PENALTY, _CAUTION_FACTOR = 2.5, 0.5
 

@@ -8,13 +8,13 @@ from typing import Annotated
 
 import typer
 
-from askwell.answering.library import Library, check_message
 from askwell.answering.replies import Reply, failed_reply
 from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, LibraryFile
 from askwell.cli.output import JsonFlag, notice, print_json
 from askwell.cli.replies import show_message, show_reply
 from askwell.errors import AskwellError, InputError
 from askwell.formats.messages import Message, read_messages
+from askwell.library import Library, check_message
 
 
 def command(

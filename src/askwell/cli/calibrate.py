@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, DryRun, JudgedSheet, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
 from askwell.cli.review_output import number_table, share
 from askwell.files import write_text
+from askwell.library import Library
 from askwell.review.bounds import fewest_answers
 from askwell.review.calibration import Calibration, calibrate, forget_calibration
 from askwell.review.plot import percent, precision_plot

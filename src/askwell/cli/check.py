@@ -8,14 +8,14 @@ import typer
 from rich.padding import Padding
 from rich.text import Text
 
-from askwell.answering.claims.drafts import read_draft, split_draft
-from askwell.answering.claims.verdicts import Verdict
-from askwell.answering.library import Library
+from askwell.claims.drafts import read_draft, split_draft
+from askwell.claims.verdicts import Verdict
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable
 from askwell.cli.replies import show_message
 from askwell.errors import InputError
 from askwell.formats.messages import Message, read_messages
+from askwell.library import Library
 
 _COLOURS = {
     "supported": "green",

@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 import askwell
-from askwell.answering.library import Library
 from askwell.cli.output import JsonFlag, notice, print_json, progress_bar
 from askwell.cli.replies import show_message, show_reply
 from askwell.cli.serve import Port
 from askwell.errors import AskwellError, InputError
 from askwell.files import cache_folder
-from askwell.library.upkeep import describe_library
+from askwell.library import Library
 from askwell.runtime.fingerprints import fingerprint
+from askwell.storage.upkeep import describe_library
 from askwell.web.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
 
 _SAMPLE = Path(askwell.__file__).resolve().with_name("sample")

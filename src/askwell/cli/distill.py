@@ -8,8 +8,8 @@ import typer
 from askwell.cli.output import JsonFlag, progress_bar
 from askwell.cli.pair_options import DevFiles, OutFolder, with_columns, with_settings
 from askwell.cli.pair_output import print_model, remark
+from askwell.datasets.pairs import PairColumns
 from askwell.errors import require_extra
-from askwell.formats.pairs import PairColumns
 from askwell.training.settings import TrainingSettings
 
 

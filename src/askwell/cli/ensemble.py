@@ -8,7 +8,7 @@ import typer
 from askwell.cli.output import JsonFlag, notice, progress_bar
 from askwell.cli.pair_options import DevFiles, OutFolder, with_columns
 from askwell.cli.pair_output import print_model
-from askwell.formats.pairs import PairColumns
+from askwell.datasets.pairs import PairColumns
 from askwell.pairs.combining import ensemble_pair_models
 from askwell.pairs.ensembles import Method
 

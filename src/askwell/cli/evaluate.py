@@ -10,8 +10,8 @@ from askwell.cli.options import DEFAULT_LIBRARY
 from askwell.cli.output import JsonFlag, notice, out, print_json
 from askwell.cli.pair_options import with_columns
 from askwell.cli.pair_output import print_scores, print_table
+from askwell.datasets.pairs import PairColumns
 from askwell.errors import InputError
-from askwell.formats.pairs import PairColumns
 from askwell.formats.tables import write_table
 from askwell.pairs.evaluation import Evaluation, Mistake, evaluate_pairs
 from askwell.pairs.tasks import Kind

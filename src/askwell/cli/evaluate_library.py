@@ -4,9 +4,9 @@ from pathlib import Path
 
 from rich.table import Table
 
-from askwell.answering.evaluation import evaluate_library
-from askwell.answering.library import Library
 from askwell.cli.output import notice, out, print_json, progress_bar
+from askwell.library import Library
+from askwell.review.evaluation import evaluate_library
 
 _NAMES = {
     "mean_grade": "Mean grade of the first answer",

@@ -6,8 +6,8 @@ import typer
 
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, out, print_json
-from askwell.library.store import require_library
 from askwell.review.feedback import take_feedback
+from askwell.storage.store import require_library
 
 
 def command(

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
-from askwell.library.indexing import IndexReport
+from askwell.indexing.building import IndexReport
+from askwell.library import Library
 from askwell.review.decisions import link_notices, no_answer_notices
 from askwell.review.staging import index_tested
 from askwell.runtime.network import Precision

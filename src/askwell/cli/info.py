@@ -6,7 +6,7 @@ from rich.table import Column, Table
 
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable
-from askwell.library.upkeep import describe_library
+from askwell.storage.upkeep import describe_library
 
 _LINES_SHOWN, _IDS_SHOWN = 10, 3
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, DryRun, JudgedSheet, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, progress_bar
 from askwell.cli.review_output import number_table, share
+from askwell.library import Library
 from askwell.review.learning import Learning, learn, roll_back
 
 

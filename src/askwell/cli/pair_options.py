@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
-from askwell.formats.pairs import PairColumns
+from askwell.datasets.pairs import PairColumns
 from askwell.training.settings import TrainingSettings, flag
 
 Command = Callable[..., None]

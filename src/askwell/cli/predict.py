@@ -10,8 +10,8 @@ import typer
 from askwell.cli import output
 from askwell.cli.pair_options import with_columns
 from askwell.cli.pair_output import print_table
+from askwell.datasets.pairs import PairColumns, read_pairs
 from askwell.errors import InputError
-from askwell.formats.pairs import PairColumns, read_pairs
 from askwell.formats.tables import write_table
 from askwell.pairs.context import Context
 from askwell.pairs.decoding import Rule

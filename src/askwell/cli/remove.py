@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json
+from askwell.library import Library
 from askwell.review.decisions import link_notices
 
 

@@ -8,11 +8,11 @@ from typing import Annotated, Any, TypeVar
 import typer
 from typer.core import TyperGroup
 
-from askwell.answering.library import Library
 from askwell.cli import review_output as show
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
 from askwell.errors import InputError
+from askwell.library import Library
 from askwell.review import decisions, editors, privacy
 from askwell.review.export import export_judgements
 from askwell.review.judged import entry_id_for

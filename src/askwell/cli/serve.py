@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, LibraryFile
 from askwell.cli.output import notice
+from askwell.library import Library
 from askwell.web.settings import DEFAULT_HOST, DEFAULT_PORT, Mode, Settings
 
 PAGE, ACCESS, MODELS = "The asking page", "Access and load", "Models for /v1 and /v2"

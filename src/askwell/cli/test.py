@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from askwell.answering.library import Library
 from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable, progress_bar
 from askwell.cli.review_output import one_line
+from askwell.library import Library
 from askwell.review.testing import Outcome, Trials, try_questions
 
 _FAILURES: dict[Outcome, str] = {

@@ -4,7 +4,7 @@ from askwell.answering.urgent import BUILT_IN_RULES, owner_rules_path, read_rule
 from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, out, print_json, printable
 from askwell.files import write_text
-from askwell.library.store import require_library
+from askwell.storage.store import require_library
 
 
 def command(library: LibraryFile = DEFAULT_LIBRARY, as_json: JsonFlag = False) -> None:

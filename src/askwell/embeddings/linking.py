@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from askwell.datasets.pubtator import LinkedText, read_pubtator
 from askwell.embeddings.entities import EntityEmbedding, spell_out
 from askwell.embeddings.names import NameIndex
 from askwell.errors import InputError
-from askwell.formats.pubtator import LinkedText, read_pubtator
 from askwell.metrics.intervals import Interval, mean_interval
 from askwell.text.definitions import find_definitions
 

@@ -15,14 +15,14 @@ from pathlib import Path
 
 import numpy as np
 
+from askwell.datasets.linked import EntityPage, read_linked
+from askwell.datasets.pubtator import LinkedText
+from askwell.datasets.vectors import VectorTable
 from askwell.embeddings.names import Entity, NameIndex, is_abbreviation, name_key
 from askwell.embeddings.train_words import epoch_reporter, require_positive
 from askwell.embeddings.words import save_table
 from askwell.errors import InputError, require_extra
 from askwell.files import atomic_folder, require_vacant, write_text
-from askwell.formats.linked import EntityPage, read_linked
-from askwell.formats.pubtator import LinkedText
-from askwell.formats.vectors import VectorTable
 from askwell.progress import Progress, silent
 from askwell.records import Skipped
 from askwell.runtime.cpus import usable_cpus

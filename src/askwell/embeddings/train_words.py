@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from askwell.datasets.vectors import VectorTable
 from askwell.embeddings.words import save_table
 from askwell.errors import InputError, require_extra
 from askwell.files import atomic_folder, require_vacant
-from askwell.formats.vectors import VectorTable
 from askwell.progress import Progress, silent
 from askwell.runtime.cpus import usable_cpus
 from askwell.runtime.manifest import write_manifest

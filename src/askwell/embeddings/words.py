@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.datasets.vectors import VectorTable, is_fasttext_model, read_vectors
 from askwell.embeddings.protocol import NO_KNOWN_WORD, Embedding, Vectors, counted, stack, unit_length
 from askwell.errors import InputError, ModelError
 from askwell.files import atomic_folder, cache_folder, write_text
-from askwell.formats.vectors import VectorTable, is_fasttext_model, read_vectors
 from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.manifest import read_manifest, write_manifest
 from askwell.text.words import fold, split_words

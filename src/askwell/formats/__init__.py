@@ -1,1 +1,1 @@
-"""Files to records, one format a module."""
+"""Users' files to records, one format a module."""

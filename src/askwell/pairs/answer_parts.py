@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from askwell.pairs.subjects import Name, subject_names
-from askwell.text.questions import find_questions, key_terms, remove_clutter, whole_query
+from askwell.language.questions import find_questions, key_terms, remove_clutter, whole_query
+from askwell.language.spelling import is_slip
+from askwell.language.titles import Name, subject_names
 from askwell.text.sentences import split_sentences
-from askwell.text.spelling import is_slip
 from askwell.text.terms import search_terms
 from askwell.text.words import WORD, fold, split_words
 

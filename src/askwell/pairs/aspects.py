@@ -7,11 +7,11 @@ import numpy as np
 
 from askwell.embeddings.by_example import ExampleClassifier, Vectors
 from askwell.files import BUILT_IN_FOLDER
+from askwell.language.topics import TOPICS
 from askwell.text.terms import search_terms
-from askwell.text.topic_words import TOPICS
 from askwell.text.words import WORD
 
-_EXAMPLES = BUILT_IN_FOLDER / "judge" / "topic_examples.tsv"
+_EXAMPLES = BUILT_IN_FOLDER / "ask" / "topic_examples.tsv"
 _RUN_OF_MASKS = re.compile(r"\0(?:[\s,/()'’-]*\0)*")
 # Scores under this are the regression's noise.
 _NOISE = 0.08

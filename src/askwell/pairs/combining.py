@@ -7,9 +7,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import get_args
 
+from askwell.datasets.pairs import USUAL_COLUMNS, PairColumns, PairSource, read_pairs
 from askwell.errors import InputError, ModelError
 from askwell.files import atomic_folder, require_vacant
-from askwell.formats.pairs import USUAL_COLUMNS, PairColumns, PairSource, read_pairs
 from askwell.notices import Notify, log_notice
 from askwell.pairs.cards import DevFigures, write_card
 from askwell.pairs.decoding import fit_group_threshold

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.datasets.mediqa import read_submission
+from askwell.datasets.pairs import USUAL_COLUMNS, PairColumns, PairSource, read_pairs, rename_labels
 from askwell.errors import InputError
-from askwell.formats.mediqa import read_submission
-from askwell.formats.pairs import USUAL_COLUMNS, PairColumns, PairSource, read_pairs, rename_labels
 from askwell.metrics import classification
 from askwell.metrics.intervals import Interval, bootstrap, mean_interval
 from askwell.metrics.mediqa import score_question

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from askwell.datasets.mediqa import read_submission, write_submission
+from askwell.datasets.pairs import ID_COLUMNS, LABEL_COLUMNS, QUESTION_COLUMNS, number_in, rank_in
 from askwell.errors import InputError
-from askwell.formats.mediqa import read_submission, write_submission
-from askwell.formats.pairs import ID_COLUMNS, LABEL_COLUMNS, QUESTION_COLUMNS, number_in, rank_in
 from askwell.formats.tables import read_table
 from askwell.notices import Notify, log_notice
 from askwell.pairs.decoding import Rule, check_rule, decode_groups, rows_by_group

@@ -8,6 +8,11 @@ from functools import cache
 import numpy as np
 
 from askwell.embeddings.protocol import Vectors, unit_length
+from askwell.language.medicines import medicines
+from askwell.language.questions import key_terms
+from askwell.language.spelling import look_alike
+from askwell.language.titles import GENERIC_TERMS, GENERIC_WEIGHT, Name, named_share
+from askwell.language.topics import FRAME_TERMS, TOPIC_TERMS, TOPICS
 from askwell.metrics.calibration import Floats
 from askwell.pairs.answer_parts import (
     Answer,
@@ -20,16 +25,11 @@ from askwell.pairs.answer_parts import (
 )
 from askwell.pairs.aspects import AspectModel, without_subject
 from askwell.pairs.models import Texts
-from askwell.pairs.subjects import GENERIC_TERMS, GENERIC_WEIGHT, Name, named_share
 from askwell.runtime.encoders import CrossEncoder, SentenceEncoder
 from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
 from askwell.runtime.network import Precision
-from askwell.text.medicines import medicines
 from askwell.text.passages import best_passage
-from askwell.text.questions import key_terms
-from askwell.text.spelling import look_alike
 from askwell.text.terms import marked_names, search_terms
-from askwell.text.topic_words import FRAME_TERMS, TOPIC_TERMS, TOPICS
 from askwell.text.words import split_words, stem
 
 _VECTOR_TOKENS, _JUDGE_TOKENS = 128, 192

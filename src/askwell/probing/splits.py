@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.datasets.senteval import LAYOUTS
 from askwell.errors import InputError
-from askwell.formats.senteval import LAYOUTS
 from askwell.formats.values import parse_yes_or_no
 from askwell.probing.tasks import Example, Task
 

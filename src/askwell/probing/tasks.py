@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from askwell.datasets.pairs import PAIR_COLUMNS
+from askwell.datasets.senteval import BLANK, LAYOUTS, read_senteval, senteval_name
+from askwell.datasets.wikisection import read_wikisection
 from askwell.errors import InputError
-from askwell.formats.pairs import PAIR_COLUMNS
-from askwell.formats.senteval import BLANK, LAYOUTS, read_senteval, senteval_name
 from askwell.formats.tables import JSON_SUFFIXES, TABLE_SUFFIXES, Table, read_table
 from askwell.formats.textfile import read_text
 from askwell.formats.values import label_key, parse_number, parse_yes_or_no
-from askwell.formats.wikisection import read_wikisection
 from askwell.text.sentences import split_sentences
 
 _SPLITS = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from askwell.answering.library import Library
 from askwell.answering.tuning import weights_in_force
 from askwell.errors import InputError, LibraryError
-from askwell.library.journal import mark_retuned, open_journal, timestamp
-from askwell.library.store import require_library
+from askwell.library import Library
 from askwell.progress import Progress, silent
 from askwell.review import bounds
 from askwell.review.judged import judgements_from
 from askwell.review.learning import unseen_by
 from askwell.review.scoring import library_fingerprint, present_tuning, present_weights, score_questions
+from askwell.storage.journal import mark_retuned, open_journal, timestamp
+from askwell.storage.store import require_library
 
 _NOT_TYPICAL = (
     "Editors mostly see the questions that went badly. The bound holds for questions like those, "

@@ -9,12 +9,12 @@ from typing import Literal
 from askwell.answering.links import wording_key
 from askwell.answering.tuning import same_entry
 from askwell.errors import InputError
-from askwell.library.journal import Journal, mark_retuned, open_journal, text_hash, timestamp
-from askwell.library.store import Store, open_store, require_library
 from askwell.records import Entry
 from askwell.review.editors import checked_name
 from askwell.review.feedback import LONGEST_QUESTION, storable
 from askwell.review.privacy import expire
+from askwell.storage.journal import Journal, mark_retuned, open_journal, text_hash, timestamp
+from askwell.storage.store import Store, open_store, require_library
 
 State = Literal["ok", "changed", "replaced", "gone", "superseded", "undone"]
 STATE_NOTES: dict[State, str] = {

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askwell.errors import InputError
-from askwell.library.journal import open_journal, text_hash, timestamp
-from askwell.library.store import require_library
+from askwell.storage.journal import open_journal, text_hash, timestamp
+from askwell.storage.store import require_library
 
 _LONGEST_NAME = 80
 

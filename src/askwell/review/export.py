@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from askwell.answering.library import Library
 from askwell.errors import InputError
 from askwell.formats.tables import write_table
-from askwell.library.store import open_store
+from askwell.library import Library
 from askwell.progress import Progress, silent
 from askwell.review.decisions import entry_with_id, link_notices, list_decisions
 from askwell.review.scoring import present_weights, score_questions
+from askwell.storage.store import open_store
 
 _COLUMNS = ("question", "answer", "label", "entry_id", "basis", "editor", "time")
 _RIVALS = 3

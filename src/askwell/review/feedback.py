@@ -8,9 +8,9 @@ from pathlib import Path
 
 from askwell.answering.replies import Reply
 from askwell.errors import AskwellError, InputError
-from askwell.library.journal import Journal, open_journal, text_hash, timestamp
-from askwell.library.store import open_store
 from askwell.review.privacy import expire, privacy_in
+from askwell.storage.journal import Journal, open_journal, text_hash, timestamp
+from askwell.storage.store import open_store
 
 LONGEST_QUESTION, LONGEST_COMMENT = 20_000, 2_000
 MOST_REPLIES = 300_000

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from askwell.library.models import Models
-from askwell.text.questions import find_questions, remove_clutter, whole_query
+from askwell.language.questions import find_questions, remove_clutter, whole_query
+from askwell.models import Models
 from askwell.text.words import split_words
 
 # Chosen on benchmarks/queue_questions.jsonl.

@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from askwell.answering.evaluation import lowest_correct_grade
 from askwell.answering.links import wording_key
 from askwell.errors import InputError
 from askwell.formats.beir import read_judgements
 from askwell.formats.limits import MAX_MESSAGE_CHARACTERS
 from askwell.formats.tables import Row, Table, read_table
 from askwell.formats.values import label_key, parse_yes_or_no
-from askwell.library.store import open_store
 from askwell.notices import Notify
 from askwell.review.decisions import link_notices, list_decisions
+from askwell.review.evaluation import lowest_correct_grade
+from askwell.storage.store import open_store
 
 _QUESTION = ("question", "message", "query", "text", "questions")
 _ENTRY = (

@@ -10,17 +10,17 @@ from statistics import NormalDist
 import numpy as np
 
 from askwell.answering.fitting import Judged, fit_weights
-from askwell.answering.library import Library
 from askwell.answering.links import wording_key
 from askwell.answering.tuning import read_tuning, weights_in_force
 from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights
 from askwell.errors import InputError, LibraryError
-from askwell.library.journal import mark_retuned, open_journal, text_hash, timestamp
+from askwell.library import Library
 from askwell.metrics.intervals import Interval, mean_interval
 from askwell.notices import Notify
 from askwell.progress import Progress, silent
 from askwell.review.judged import Judgement, judgements_from
 from askwell.review.scoring import library_fingerprint, present_weights, score_questions
+from askwell.storage.journal import mark_retuned, open_journal, text_hash, timestamp
 
 FEWEST_QUESTIONS = 30
 _FOLDS = 5

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from askwell.library.journal import open_journal
 from askwell.review.privacy import purge
+from askwell.storage.journal import open_journal
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askwell.errors import InputError
-from askwell.library.journal import (
+from askwell.storage.journal import (
     Journal,
     change_setting,
     journal_path,
@@ -14,7 +14,7 @@ from askwell.library.journal import (
     text_hash,
     timestamp,
 )
-from askwell.library.store import require_library
+from askwell.storage.store import require_library
 from askwell.text.words import fold
 
 DEFAULT_RETENTION_DAYS = 90

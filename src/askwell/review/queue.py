@@ -7,18 +7,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from askwell.answering.library import Library, untuned_reply
 from askwell.answering.links import wording_key
 from askwell.answering.replies import Weighed
 from askwell.errors import InputError
-from askwell.library.journal import open_journal, text_hash
-from askwell.library.store import open_store
+from askwell.library import Library, untuned_reply
 from askwell.progress import Progress, silent
 from askwell.review.decisions import Decision, entry_with_id, link_notices, list_decisions
 from askwell.review.feedback import recording_is_full
 from askwell.review.grouping import group_by_meaning
 from askwell.review.privacy import purge
 from askwell.review.scoring import present_weights, question_vectors, score_questions
+from askwell.storage.journal import open_journal, text_hash
+from askwell.storage.store import open_store
 
 MOST_WORDINGS = 2000
 _CANDIDATES, _COMMENTS = 3, 5

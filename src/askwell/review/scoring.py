@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell import __version__
-from askwell.answering.library import Library, library_abbreviations, library_models, untuned_reply
 from askwell.answering.replies import Weighed
 from askwell.answering.tuning import Tuning, read_tuning
 from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights, judge_fingerprint
 from askwell.errors import LibraryError
-from askwell.library.journal import open_journal, text_hash, timestamp
-from askwell.library.store import open_store
+from askwell.library import Library, library_abbreviations, library_models, untuned_reply
 from askwell.progress import Progress, silent
 from askwell.review.grouping import meaning_vector
+from askwell.storage.journal import open_journal, text_hash, timestamp
+from askwell.storage.store import open_store
 
 _SAVE_EVERY = 20
 

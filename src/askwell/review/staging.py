@@ -6,17 +6,17 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from askwell.answering.library import Library
 from askwell.errors import InputError
 from askwell.files import atomic_file
-from askwell.library.database import changed_meanwhile, explain
-from askwell.library.indexing import IndexReport
-from askwell.library.journal import journal_path
-from askwell.library.store import Store, open_store
-from askwell.library.unfinished import unfinished_work
+from askwell.indexing.building import IndexReport
+from askwell.indexing.unfinished import unfinished_work
+from askwell.library import Library
 from askwell.progress import Progress, silent
 from askwell.review.judged import check_judged
 from askwell.review.testing import Trial, try_questions
+from askwell.storage.database import changed_meanwhile, explain
+from askwell.storage.journal import journal_path
+from askwell.storage.store import Store, open_store
 
 _FAILURES_NAMED = 10
 _SECONDS_TO_WAIT = 60

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from askwell.answering.library import Library
 from askwell.answering.replies import Reply, Status
 from askwell.errors import LibraryError
+from askwell.library import Library
 from askwell.progress import Progress, silent
 from askwell.review.judged import Judgement, read_judged
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from askwell.errors import InputError
-from askwell.library.journal import open_journal
-from askwell.library.store import require_library
+from askwell.storage.journal import open_journal
+from askwell.storage.store import require_library
 
 Span = Literal["day", "week", "month"]
 _MOST_PERIODS = 1000

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
+from askwell.datasets.wikisection import parse_wikisection
 from askwell.errors import InputError
 from askwell.formats.jats import articles_in
 from askwell.formats.limits import MAX_FILE_BYTES, expansion_limit, read_limited, unreadable
 from askwell.formats.medquad import MedquadPage, medquad_page
 from askwell.formats.sources import ABOUT_THE_FOLDER
 from askwell.formats.textfile import decode_text
-from askwell.formats.wikisection import parse_wikisection
 from askwell.formats.xml import parse_xml
 from askwell.notices import log_notice
 from askwell.progress import Progress, silent

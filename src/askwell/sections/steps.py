@@ -17,11 +17,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from askwell.datasets.wikisection import wikisection_writer
 from askwell.embeddings.specs import absolute_spec, load_embedding
 from askwell.embeddings.train_words import train_words
 from askwell.errors import InputError
 from askwell.formats.tables import write_table
-from askwell.formats.wikisection import wikisection_writer
 from askwell.progress import Progress
 from askwell.records import Document, Section, Skipped
 from askwell.runtime.executor import map_lazily

@@ -1,1 +1,1 @@
-"""Words, sentences, abbreviations and spelling."""
+"""Words, terms, sentences, passages and abbreviations."""

@@ -7,9 +7,9 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from askwell.datasets.pairs import USUAL_COLUMNS, PairColumns, PairSource, read_pairs
 from askwell.errors import InputError, ModelError
 from askwell.files import require_vacant
-from askwell.formats.pairs import USUAL_COLUMNS, PairColumns, PairSource, read_pairs
 from askwell.notices import Notify, log_notice
 from askwell.pairs.ensembles import aligned, shared_task
 from askwell.pairs.label_model import FEWEST_VOTERS, label_posteriors

@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from askwell.datasets.pairs import read_pairs
 from askwell.errors import InputError
 from askwell.files import require_vacant, write_text
-from askwell.formats.pairs import read_pairs
 from askwell.formats.tables import write_table
 from askwell.notices import Notify, ignore_notice, log_notice
 from askwell.pairs.combining import ensemble_pair_models

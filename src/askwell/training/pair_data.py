@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from askwell.datasets.pairs import PairColumns, PairSource, read_pairs
 from askwell.errors import InputError
-from askwell.formats.pairs import PairColumns, PairSource, read_pairs
 from askwell.formats.values import label_key
 from askwell.notices import Notify
 from askwell.pairs.evaluation import RANKING_METRICS

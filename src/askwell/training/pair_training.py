@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from askwell.datasets.pairs import USUAL_COLUMNS, PairColumns, PairSource
 from askwell.files import require_vacant
-from askwell.formats.pairs import USUAL_COLUMNS, PairColumns, PairSource
 from askwell.notices import Notify, log_notice
 from askwell.pairs.inspection import DataReport
 from askwell.progress import Progress, silent

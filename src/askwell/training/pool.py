@@ -6,9 +6,9 @@ from concurrent.futures import as_completed
 from dataclasses import replace
 from pathlib import Path
 
+from askwell.datasets.pairs import USUAL_COLUMNS, PairColumns, PairSource
 from askwell.errors import InputError
 from askwell.files import require_vacant
-from askwell.formats.pairs import USUAL_COLUMNS, PairColumns, PairSource
 from askwell.notices import Notify, ignore_notice, log_notice
 from askwell.pairs.combining import EnsembleResult, ensemble_pair_models
 from askwell.pairs.ensembles import Method

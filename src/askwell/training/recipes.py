@@ -10,8 +10,8 @@ from pathlib import Path
 from string import Template
 from typing import Any, Literal
 
+from askwell.datasets.pairs import PairColumns
 from askwell.errors import InputError
-from askwell.formats.pairs import PairColumns
 from askwell.formats.textfile import read_text
 from askwell.pairs.decoding import Rule
 from askwell.pairs.ensembles import Method

@@ -17,8 +17,8 @@ from starlette.staticfiles import StaticFiles
 
 from askwell import __version__
 from askwell.errors import AskwellError
-from askwell.library.store import open_store
 from askwell.review.privacy import purge
+from askwell.storage.store import open_store
 from askwell.web.ask_routes import REPLY_ID, ask_routes
 from askwell.web.desk_routes import desk_routes
 from askwell.web.guard import Bearer, Guard

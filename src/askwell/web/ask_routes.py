@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
-from askwell.answering.claims.drafts import DraftClaim, split_draft
-from askwell.answering.claims.verdicts import Verdict
 from askwell.answering.replies import Reply
 from askwell.answering.urgent import read_rules, rules_path
+from askwell.claims.drafts import DraftClaim, split_draft
+from askwell.claims.verdicts import Verdict
 from askwell.errors import AskwellError
 from askwell.review.feedback import LONGEST_COMMENT, Receipt, record_reply, take_feedback
 from askwell.web.bodies import Body, Question, Text

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from askwell.answering.library import Library
+from askwell.library import Library
 from askwell.review.decisions import STATE_NOTES, Decision, decide, list_decisions, undo
 from askwell.review.editors import editor_for
 from askwell.review.export import export_judgements

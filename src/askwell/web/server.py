@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import uvicorn
 
-from askwell.answering.library import Library
 from askwell.answering.tuning import OWNER_NOTICES
 from askwell.errors import InputError
+from askwell.library import Library
 from askwell.notices import Notify
 from askwell.review.editors import list_editors
 from askwell.web.app import create_app

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from starlette.requests import Request
 
-from askwell.answering.library import Library
-from askwell.library.upkeep import is_overdue
+from askwell.library import Library
 from askwell.records import Entry
 from askwell.runtime.cpus import usable_cpus
+from askwell.storage.upkeep import is_overdue
 from askwell.web.settings import Settings
 from askwell.web.traffic import RateLimit, WorkQueue
 

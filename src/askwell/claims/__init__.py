@@ -1,0 +1,1 @@
+"""The pipeline of `check`: whether a library supports a claim."""

@@ -1,0 +1,101 @@
+"""Reading each relevant sentence against a claim, with the entailment model and the explicit checks."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache
+
+from askwell.claims.quotes import Quote, Skip, find_quotes, premise
+from askwell.claims.verdicts import Stance
+from askwell.language.differences import Difference, compare
+from askwell.language.statements import Statement
+from askwell.models import Models
+from askwell.pairs.loading import load_pair_model
+from askwell.pairs.models import PairModel
+from askwell.runtime.network import Precision
+from askwell.storage.search import Search
+from askwell.text.words import fold, stem
+
+# All chosen on benchmarks/claims_dev.tsv.
+_READ = 6
+_RELEVANT, _CLOSE = 0.4, 0.62
+_TOUCHED, _COVERED = 0.35, 0.7
+_SUPPORT, _CONTRADICTION, _CONTRADICTION_ALONE = 0.79, 0.6, 0.9
+# The built-in model has offsets that lean away from "neutral". This takes them back.
+_CAUTION = 3.3
+
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Reading:
+    quote: Quote
+    entailment: float
+    contradiction: float
+    difference: Difference | None
+
+    @property
+    def support(self) -> float:
+        return 0.0 if self.difference or self.quote.coverage < _TOUCHED else self.entailment
+
+    @property
+    def opposition(self) -> float:
+        """How surely it says otherwise. To be silent, or about something else, is not to contradict."""
+        kind = self.difference.kind if self.difference else None
+        if kind == "amount" and self.entailment >= _CONTRADICTION_ALONE:
+            return self.entailment
+        if self.quote.relevance < _CLOSE or kind in ("subject", "silent"):
+            return 0.0
+        if kind != "amount" and self.quote.coverage < _COVERED:
+            return 0.0
+        if kind == "amount":
+            # The model read the claim with this sentence's amount: it agrees if nothing else differs.
+            return max(
+                self.entailment, self.contradiction if self.contradiction >= _CONTRADICTION_ALONE else 0
+            )
+        return self.contradiction if kind or self.contradiction >= _CONTRADICTION_ALONE else 0.0
+
+    @property
+    def stance(self) -> Stance:
+        if self.support >= _SUPPORT:
+            return "supports"
+        return "contradicts" if self.opposition >= _CONTRADICTION else "related"
+
+
+def read_evidence(claim: str, search: Search, models: Models, skip: Skip | None = None) -> list[Reading]:
+    """The relevant sentences, most relevant first."""
+
+    def is_term(word: str) -> bool:
+        root = stem([word])[0]
+        return not any(map(models.encoder.knows, (word, word.removesuffix("s"), root, f"{root}e")))
+
+    quotes = [quote for quote in find_quotes(claim, search, models, skip) if quote.relevance >= _RELEVANT][
+        :_READ
+    ]
+    if not quotes:
+        return []
+    stated, pairs, differences = Statement(claim), [], []
+    for quote in quotes:
+        entry, sentence = quote.entry, Statement(quote.sentence)
+        comparison = compare(stated, sentence, entry, is_term)
+        differences.append(comparison.difference)
+        if comparison.restated:
+            pair = premise(fold(entry.title), sentence.text), comparison.restated
+            pairs.append((pair[0].replace("_", " "), pair[1].replace("_", " ")))
+        else:
+            pairs.append((quote.premise, claim))
+    with _loading:
+        model = _entailment_model(models.choice.precision)
+    weighted = model.predict(pairs) * (1, _CAUTION, 1)
+    chances = (weighted / weighted.sum(axis=1, keepdims=True)).tolist()
+    return [
+        Reading(quote, entailment, contradiction, difference)
+        for quote, (entailment, _, contradiction), difference in zip(
+            quotes, chances, differences, strict=True
+        )
+    ]
+
+
+@cache
+def _entailment_model(precision: Precision) -> PairModel:
+    """Loaded at the first check, since most uses of a library make none."""
+    return load_pair_model("nli", precision=precision)

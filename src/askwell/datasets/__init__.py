@@ -1,0 +1,1 @@
+"""The files of research data sets, one set or format a module."""

@@ -1,0 +1,167 @@
+"""From files to a library. All reading and embedding is done before the one short write."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from askwell.errors import InputError
+from askwell.formats.entries import may_hold_tables, read_entries
+from askwell.formats.headed import Split
+from askwell.formats.sources import find_sources
+from askwell.indexing.changes import Changes, plan_changes
+from askwell.indexing.labelling import Labeller
+from askwell.indexing.unfinished import unfinished_work
+from askwell.indexing.vectors import embed_entries, vector_texts
+from askwell.models import Models
+from askwell.progress import Progress
+from askwell.records import Entry, Skipped
+from askwell.storage.database import changed_meanwhile
+from askwell.storage.store import Store, Stored, open_store
+
+
+@dataclass(frozen=True)
+class IndexReport:
+    added: int
+    changed: int
+    removed: int
+    unchanged: int
+    entries: int
+    """How many the library now holds."""
+    embedded: int
+    """How many texts needed a new vector."""
+    skipped: tuple[Skipped, ...]
+    notices: tuple[str, ...]
+
+
+def index_paths(
+    library: Path,
+    paths: Sequence[Path],
+    load_models: Callable[[Mapping[str, Any]], Models],
+    columns: Mapping[str, str] | None,
+    progress: Progress,
+    workers: int | None = 1,
+    cluster: str | None = None,
+) -> IndexReport:
+    settings: dict[str, Any] = {}
+    stored: list[Stored] = []
+    known_vectors: set[bytes] = set()
+    if library.exists():
+        with open_store(library) as store:
+            settings, stored, known_vectors = store.settings(), store.stored(), store.vector_keys()
+    # Without the flags of last time, another column might pass for the vetted answers.
+    remembered = settings.get("columns", {})
+    labeller = Labeller()
+    read, skipped = _read_sources(
+        paths, lambda file: columns or remembered.get(file), labeller.split, progress
+    )
+    tables = {file: dict(columns) for file in read if columns and may_hold_tables(Path(file))}
+    changes = plan_changes(stored, read, [path.resolve() for path in paths if path.is_dir()])
+    if not any(read.values()) and not changes.removed:
+        why = f" ({skipped[0].where}: {skipped[0].reason.rstrip('.')})" if skipped else ""
+        raise InputError(
+            f"Found no entries in {', '.join(map(str, paths))}{why}. Give FAQ tables, leaflets or pages."
+        )
+    models = load_models(settings)
+    kept = {}
+    if any(settings.get(name) != models.settings()[name] for name in ("encoder_fingerprint", "precision")):
+        kept = _entries(library, set(stored) - set(changes.outgoing))
+    entries = [*kept.values(), *(new.entry for new in changes.incoming)]
+    wanted = {key for entry in entries for key in vector_texts(entry, models)} - known_vectors
+    new_settings = {**settings, **models.settings(), "columns": remembered | tables}
+    embedded, notices = 0, _notices(changes, {old.file for old in stored} - read.keys(), skipped)
+    if changes.incoming or changes.removed or changes.moved or new_settings != settings:
+        with unfinished_work(library) as work:
+            missing = wanted - work.keys()
+            with closing(embed_entries(entries, missing, models, workers, cluster)) as batches:
+                for vectors in batches:
+                    work.add(vectors)
+                    embedded += len(vectors)
+                    progress("Embedding", embedded, len(missing))
+            with open_store(library, write=True) as store:
+                if store.settings().get("revision") != settings.get("revision"):
+                    raise changed_meanwhile(library)
+                store.add_vectors(work.vectors(wanted))
+                _write(store, changes, kept, models, progress)
+                store.finish(new_settings)
+    if resumed := len(wanted) - embedded:
+        notices += (f"Went on from an interrupted run, which had finished {resumed:,} vectors.",)
+    return IndexReport(
+        added=len(changes.added),
+        changed=len(changes.changed),
+        removed=len(changes.removed),
+        unchanged=changes.unchanged,
+        entries=len(stored) + len(changes.added) - len(changes.removed),
+        embedded=embedded,
+        skipped=tuple(skipped),
+        notices=(*labeller.notices, *notices),
+    )
+
+
+def _read_sources(
+    paths: Sequence[Path],
+    columns_of: Callable[[str], Mapping[str, str] | None],
+    split: Split,
+    progress: Progress,
+) -> tuple[dict[str, list[Entry]], list[Skipped]]:
+    """The entries of each file. A bad file stops the run if it was named, and is skipped if it was found."""
+    files, skipped = find_sources(paths)
+    named = {path.resolve() for path in paths}
+    read: dict[str, list[Entry]] = {}
+    for done, file in enumerate(files, 1):
+        absolute = file.resolve()
+        try:
+            items = list(read_entries(file, columns_of(str(absolute)), split=split))
+        except (InputError, OSError) as error:
+            if absolute in named:
+                raise
+            skipped.append(Skipped(str(absolute), str(error)))
+            continue
+        read[str(absolute)] = [item for item in items if isinstance(item, Entry)]
+        skipped += [item for item in items if isinstance(item, Skipped)]
+        progress("Reading", done, len(files))
+    return read, skipped
+
+
+def _write(
+    store: Store, changes: Changes, kept: Mapping[int, Entry], models: Models, progress: Progress
+) -> None:
+    """Apply the changes, and link the entries that are `kept` to the vectors of a new encoder."""
+    for old in changes.outgoing:
+        store.delete(old.row)
+    for old, file in changes.moved:
+        store.move(old.row, file)
+    for row, entry in kept.items():
+        store.unlink_vectors(row)
+        store.link_vectors(row, list(vector_texts(entry, models)))
+    incoming = changes.incoming
+    for done, new in enumerate(incoming, 1):
+        row = store.add(new.entry, id=new.id, file=new.file, digest=new.digest)
+        store.link_vectors(row, list(vector_texts(new.entry, models)))
+        progress("Storing", done, len(incoming))
+
+
+def _entries(library: Path, stored: set[Stored]) -> dict[int, Entry]:
+    if not stored:
+        return {}
+    with open_store(library) as store:
+        return {old.row: store.entry(old.row) for old in stored}
+
+
+def _notices(changes: Changes, unread_files: set[str], skipped: Sequence[Skipped]) -> tuple[str, ...]:
+    notices = [
+        f"{item.where} could not be read, so its earlier entries stay. Mend it, or use `askwell remove`."
+        for item in skipped
+        if item.where in unread_files
+    ]
+    if renamed := [new for new in changes.added if new.id != new.entry.id]:
+        notices.append(
+            f"Repeated ids got their file's name in front ({len(renamed):,}, such as '{renamed[0].id}')."
+        )
+    if changes.orphaned:
+        notices.append(
+            f"Entries remain from files that no longer exist ({len(changes.orphaned):,}). "
+            f"To drop them, name the file or its folder: askwell remove {changes.orphaned[0].file}"
+        )
+    return tuple(notices)

@@ -1,0 +1,1 @@
+"""What a text says, and how two texts differ. The words are in the data files."""

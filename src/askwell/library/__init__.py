@@ -1,1 +1,0 @@
-"""The library file: storing, indexing and searching entries."""

@@ -1,0 +1,1 @@
+"""The library file, searching it, and the journal beside it."""
