@@ -13,7 +13,7 @@ from askwell.datasets.senteval import LAYOUTS
 from askwell.probing.grid import probe
 from askwell.probing.page import write_probe_page
 from askwell.probing.tables import FigureTable, report_tables
-from askwell.probing.tasks import Task, load_task
+from askwell.probing.tasks import ProbeTask, load_task
 
 FOLDERS = {"FT": "words", "FQ": "words-medquad", "EN": "entity", "TQ": "topic-medquad", "TP": "topic-pmc"}
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -26,7 +26,7 @@ SST_2_TRAIN = 8_000
 TOPIC_SENTENCES = {"train": 4_000, "dev": 1_000, "test": 3_000}
 
 
-def study_tasks(models: Path) -> list[Task]:
+def study_tasks(models: Path) -> list[ProbeTask]:
     tasks = [load_task(name).sample(SST_2_TRAIN) if name == "SST-2" else load_task(name) for name in LAYOUTS]
     for name in ("medquad", "pmc"):
         task = load_task(models / "tasks" / name)

@@ -16,7 +16,7 @@ from askwell.embeddings.specs import load_embedding
 from askwell.probing.grid import probe
 from askwell.probing.parts import task_texts
 from askwell.probing.splits import plan_task
-from askwell.probing.tasks import Task, load_task
+from askwell.probing.tasks import ProbeTask, load_task
 
 BATCH = 128
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -33,7 +33,7 @@ class BlurredNoise(RandomEmbedding):
         return np.vstack(blocks, dtype=np.float32)
 
 
-def three_ways(embedding: Embedding, task: Task) -> dict[str, Vectors]:
+def three_ways(embedding: Embedding, task: ProbeTask) -> dict[str, Vectors]:
     """Vectors in file order: of each text alone, and of batches that are read as documents."""
     texts = task_texts(task)
     lengths = np.array([len(text.split()) for text in texts])
@@ -46,7 +46,7 @@ def three_ways(embedding: Embedding, task: Task) -> dict[str, Vectors]:
     return ways
 
 
-def scores(embedding: Embedding, task: Task, beside: str) -> list[str]:
+def scores(embedding: Embedding, task: ProbeTask, beside: str) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         named = {}
         for name, vectors in three_ways(embedding, task).items():

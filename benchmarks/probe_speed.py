@@ -18,20 +18,20 @@ from askwell.embeddings.specs import load_embedding
 from askwell.probing.cells import Cell, run_cell
 from askwell.probing.parts import task_texts
 from askwell.probing.splits import SEED, plan_task
-from askwell.probing.tasks import Task, load_task
+from askwell.probing.tasks import ProbeTask, load_task
 from askwell.runtime.cpus import usable_cpus
 
 FOLDS = 10
 PENALTIES = [2.0**power for power in range(-2, 4)]
 
 
-def joint(task: Task, vectors: Vectors) -> float:
+def joint(task: ProbeTask, vectors: Vectors) -> float:
     plan = plan_task(task, FOLDS)
     outcome = run_cell(Cell(vectors, plan, "logistic"))
     return float(np.mean(plan.labels[plan.test] == outcome.predictions))
 
 
-def loop(task: Task, vectors: Vectors) -> float:
+def loop(task: ProbeTask, vectors: Vectors) -> float:
     """610 fits at scikit-learn's defaults, on SentEval's order and folds."""
     labels = np.unique([str(example.label) for example in task.examples], return_inverse=True)[1]
     order = np.lexsort((labels, np.array([len(text.split()) for text in task_texts(task)])))

@@ -9,7 +9,7 @@ from askwell.errors import ModelError
 from askwell.formats.tables import read_table
 from askwell.pairs.ensembles import shared_task
 from askwell.pairs.loading import read_pair_manifest
-from askwell.pairs.tasks import Task
+from askwell.pairs.tasks import PairTask
 from askwell.training.pair_training import train_pair_model
 from tests.made_pairs import GRADES, INFERENCE, made_pairs, quick, write_pairs
 
@@ -156,7 +156,7 @@ def test_evaluate_shows_which_grades_count_as_good(askwell, tmp_path):
 
 def test_models_that_call_other_grades_good_do_not_combine():
     with pytest.raises(ModelError, match="b calls grades from 3 good, and a from 2"):
-        shared_task(["a", "b"], [Task("graded", ("0", "1"), grade) for grade in (2, 3)])
+        shared_task(["a", "b"], [PairTask("graded", ("0", "1"), grade) for grade in (2, 3)])
 
 
 @pytest.mark.parametrize(("label", "message"), [("true", "only one class"), (None, "no label column")])

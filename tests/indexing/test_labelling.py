@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from askwell import Library
-from askwell.embeddings.topic import BUILT_IN_TOPICS, Reading, TopicEmbedding
+from askwell.embeddings.topic import BUILT_IN_TOPICS, SentenceTopics, TopicEmbedding
 from askwell.errors import ModelError
 from askwell.formats.entries import read_entries
 from askwell.indexing import labelling
@@ -47,7 +47,7 @@ class FirstWords:
     def read(self, sentences):
         scores = np.array([[1 + 99 * one.lower().startswith(t) for t in self.topics] for one in sentences])
         scores = scores / scores.sum(axis=1, keepdims=True)
-        return Reading(scores, scores, scores)
+        return SentenceTopics(scores, scores, scores)
 
 
 def about(topic, sentences=8):

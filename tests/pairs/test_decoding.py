@@ -3,9 +3,9 @@ import pytest
 
 from askwell.pairs.decoding import decode_groups, fit_group_threshold
 from askwell.pairs.label_model import label_posteriors
-from askwell.pairs.tasks import INFERENCE, Task
+from askwell.pairs.tasks import INFERENCE, PairTask
 
-THREE_WAY, BINARY = Task("inference", INFERENCE), Task("binary", ("0", "1"))
+THREE_WAY, BINARY = PairTask("inference", INFERENCE), PairTask("binary", ("0", "1"))
 
 
 def two_columns(scores):

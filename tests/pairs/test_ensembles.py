@@ -4,18 +4,18 @@ import pytest
 from askwell.errors import ModelError
 from askwell.pairs.ensembles import Ensemble, shared_task
 from askwell.pairs.loading import load_pair_model
-from askwell.pairs.tasks import Task
+from askwell.pairs.tasks import PairTask
 from askwell.runtime.encoders import CrossEncoder
 from tests.made_pairs import FixedModel
 from tests.tiny_models import build_tiny_model
 
-GRADED, TEXTS = Task("graded", ("0", "1"), 3), [("is it flu", "yes"), ("why", "no")]
+GRADED, TEXTS = PairTask("graded", ("0", "1"), 3), [("is it flu", "yes"), ("why", "no")]
 
 
 def test_probabilities_are_averaged_by_label_name():
     members = [
-        FixedModel(Task("classes", ("a", "b", "c")), [[0.6, 0.3, 0.1]]),
-        FixedModel(Task("classes", ("B", "C", "A")), [[0.1, 0.7, 0.2]]),
+        FixedModel(PairTask("classes", ("a", "b", "c")), [[0.6, 0.3, 0.1]]),
+        FixedModel(PairTask("classes", ("B", "C", "A")), [[0.1, 0.7, 0.2]]),
     ]
     assert Ensemble(members, members[0].task).predict(TEXTS)[0] == pytest.approx([0.4, 0.2, 0.4])
 
@@ -31,7 +31,7 @@ def test_scores_by_mean_by_max_and_beside_a_classifier():
 
 def test_members_whose_labels_differ_are_named():
     with pytest.raises(ModelError, match=r"labels of two \(a, b\) differ from those of one \(0, 1\)"):
-        shared_task(["one", "two"], [GRADED, Task("classes", ("a", "b"))])
+        shared_task(["one", "two"], [GRADED, PairTask("classes", ("a", "b"))])
 
 
 def test_a_cross_encoders_labels_are_mapped_by_name(tmp_path):

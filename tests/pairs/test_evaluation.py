@@ -7,7 +7,7 @@ from askwell.errors import InputError
 from askwell.formats.tables import write_table
 from askwell.pairs.evaluation import evaluate_pairs
 from askwell.pairs.predictions import predict_pairs, prediction_rows, write_mediqa
-from askwell.pairs.tasks import Task, group_of
+from askwell.pairs.tasks import PairTask, group_of
 from askwell.records import Pair
 from tests.made_pairs import GRADES, INFERENCE, FixedModel, made_pairs
 
@@ -104,7 +104,9 @@ def test_accepting_nothing_is_scored_and_does_not_crash():
 def test_a_submission_has_accepted_answers_first_and_scores_as_the_table_does(tmp_path, has_ids):
     gold = [Pair("q", "a", id=f"A{row}", group="9", score=grade) for row, grade in enumerate([1, 3, 4])]
     gold = gold if has_ids else [replace(pair, id=None, group=None) for pair in gold]
-    model = FixedModel(Task("graded", ("0", "1"), 3), [[0.9, 0.1], [0.2, 0.8], [0.3, 0.7]], scores=[9, 1, 2])
+    model = FixedModel(
+        PairTask("graded", ("0", "1"), 3), [[0.9, 0.1], [0.2, 0.8], [0.3, 0.7]], scores=[9, 1, 2]
+    )
     predictions = predict_pairs(model, gold)
     write_mediqa(run := tmp_path / "run.txt", predictions, model.task)
     assert run.read_text() == ("9,A2,1\n9,A1,1\n9,A0,0\n" if has_ids else "1,3,1\n1,2,1\n1,1,0\n")
@@ -117,8 +119,8 @@ def test_a_submission_has_accepted_answers_first_and_scores_as_the_table_does(tm
 def test_a_submission_spells_labels_as_the_organisers_do(tmp_path):
     run, pairs = tmp_path / "run.txt", [Pair("a", "b", id="x")]
     for task, row, expected in [
-        (Task("binary", ("false", "true")), [0.1, 0.9], "x,1\n"),
-        (Task("inference", ("Supports", "NEI", "Refutes")), [0.1, 0.2, 0.7], "x,contradiction\n"),
+        (PairTask("binary", ("false", "true")), [0.1, 0.9], "x,1\n"),
+        (PairTask("inference", ("Supports", "NEI", "Refutes")), [0.1, 0.2, 0.7], "x,contradiction\n"),
     ]:
         write_mediqa(run, predict_pairs(FixedModel(task, [row]), pairs), task)
         assert run.read_text() == expected
@@ -145,6 +147,6 @@ def test_a_new_name_is_reported_only_if_neither_side_has_the_old_one():
 
 def test_pairs_grouped_by_patient_are_not_submitted_as_answers(tmp_path):
     pairs = [Pair("a", "x", id="1", group="patient"), Pair("b", "y", id="2", group="patient")]
-    model = FixedModel(Task("binary", ("false", "true")), [[0.9, 0.1], [0.2, 0.8]])
+    model = FixedModel(PairTask("binary", ("false", "true")), [[0.9, 0.1], [0.2, 0.8]])
     write_mediqa(run := tmp_path / "run.txt", predict_pairs(model, pairs), model.task)
     assert run.read_text() == "1,0\n2,1\n"

@@ -5,7 +5,7 @@ import pytest
 from askwell.errors import InputError
 from askwell.pairs.inspection import Finding, inspect_pairs
 from askwell.pairs.splits import hold_out, subset, without_first_texts
-from askwell.pairs.tasks import Task, infer_task
+from askwell.pairs.tasks import PairTask, infer_task
 from askwell.records import Pair
 from tests.made_pairs import INFERENCE, made_pairs
 
@@ -17,16 +17,16 @@ def labelled(labels):
 @pytest.mark.parametrize(
     ("labels", "task"),
     [
-        ("true false TRUE", Task("binary", ("false", "true"))),
-        ("1 0 1.0 1", Task("binary", ("0", "1"))),
-        ("entailment not_entailment", Task("binary", ("not_entailment", "entailment"))),
-        ("Neutral Refutes Supports", Task("inference", ("Supports", "Neutral", "Refutes"))),
-        ("1 2 3 4", Task("graded", ("0", "1"), 3)),
-        ("0 1 2 3", Task("graded", ("0", "1"), 2)),
-        ("0 1 2", Task("classes", ("0", "1", "2"))),
-        ("HER2+ HER2- ?", Task("classes", ("?", "HER2+", "HER2-"))),
-        ("-1 0 1 2", Task("classes", ("-1", "0", "1", "2"))),
-        ("up down", Task("classes", ("down", "up"))),
+        ("true false TRUE", PairTask("binary", ("false", "true"))),
+        ("1 0 1.0 1", PairTask("binary", ("0", "1"))),
+        ("entailment not_entailment", PairTask("binary", ("not_entailment", "entailment"))),
+        ("Neutral Refutes Supports", PairTask("inference", ("Supports", "Neutral", "Refutes"))),
+        ("1 2 3 4", PairTask("graded", ("0", "1"), 3)),
+        ("0 1 2 3", PairTask("graded", ("0", "1"), 2)),
+        ("0 1 2", PairTask("classes", ("0", "1", "2"))),
+        ("HER2+ HER2- ?", PairTask("classes", ("?", "HER2+", "HER2-"))),
+        ("-1 0 1 2", PairTask("classes", ("-1", "0", "1", "2"))),
+        ("up down", PairTask("classes", ("down", "up"))),
     ],
 )
 def test_the_labels_set_the_task(labels, task):
@@ -74,7 +74,7 @@ def test_a_rare_class_reaches_both_sides_and_one_group_cannot_be_split():
     for side in hold_out(pairs, infer_task(pairs), 0.1):
         assert {pair.label for pair in side} == {"0", "1"}
     with pytest.raises(InputError, match="Give --dev"):
-        hold_out(labelled("0 1 0 1"), Task("binary", ("0", "1")), 0.5)
+        hold_out(labelled("0 1 0 1"), PairTask("binary", ("0", "1")), 0.5)
 
 
 def test_a_larger_subset_holds_the_smaller():

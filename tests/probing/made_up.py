@@ -4,15 +4,15 @@ import zlib
 
 import numpy as np
 
-from askwell.probing.tasks import Example, Task
+from askwell.probing.tasks import ProbeExample, ProbeTask
 
 
 def numbered_task(labels, splits=None, name="numbers"):
     """Texts "0", "1" and so on, which `Lookup` turns into the rows of a matrix."""
     splits = splits or ["train"] * len(labels)
     rows = enumerate(zip(labels, splits, strict=True))
-    return Task(
-        name, tuple(Example((str(row),), str(label), split, str(row)) for row, (label, split) in rows)
+    return ProbeTask(
+        name, tuple(ProbeExample((str(row),), str(label), split, str(row)) for row, (label, split) in rows)
     )
 
 

@@ -9,7 +9,7 @@ from askwell.probing import grid
 from askwell.probing.cells import run_cell
 from askwell.probing.grid import probe
 from askwell.probing.plugin import SentEvalBatcher
-from askwell.probing.tasks import Example, Task
+from askwell.probing.tasks import ProbeExample, ProbeTask
 from tests.probing.made_up import Lookup, numbered_task
 
 FACTS = np.random.default_rng(0).normal(size=(300, 3))
@@ -115,8 +115,8 @@ def test_the_search_and_the_recommendation_never_look_at_test_scores():
 
 
 def test_an_npy_holds_first_texts_and_then_second_texts(tmp_path, fitted):
-    pairs = Task(
-        "pairs", tuple(Example(("same", "same"), str(row % 2), "train", str(row)) for row in range(8))
+    pairs = ProbeTask(
+        "pairs", tuple(ProbeExample(("same", "same"), str(row % 2), "train", str(row)) for row in range(8))
     )
     np.save(tmp_path / "rows.npy", np.arange(16.0)[:, None])
     report = probe([pairs], [tmp_path / "rows.npy"], folds=2)

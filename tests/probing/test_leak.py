@@ -10,7 +10,7 @@ from askwell.probing import parts
 from askwell.probing.grid import probe
 from askwell.probing.parts import open_part
 from askwell.probing.plugin import SentEvalBatcher
-from askwell.probing.tasks import Example, Task
+from askwell.probing.tasks import ProbeExample, ProbeTask
 from askwell.progress import silent
 from tests.probing.made_up import Lookup, noise, numbered_task, read_as_document
 
@@ -51,15 +51,19 @@ def test_a_samples_vector_does_not_depend_on_its_neighbours(part):
 
 def test_context_stops_at_the_edge_of_a_document(part):
     documents = [["a", "b", "c"], ["d", "a"]]
-    examples = [Example((text,), "x", "train", str(n)) for n, texts in enumerate(documents) for text in texts]
-    vectors = part.encode(Task("topics", tuple(examples), in_documents=True), silent).vectors
+    examples = [
+        ProbeExample((text,), "x", "train", str(n)) for n, texts in enumerate(documents) for text in texts
+    ]
+    vectors = part.encode(ProbeTask("topics", tuple(examples), in_documents=True), silent).vectors
     np.testing.assert_allclose(vectors, np.vstack(list(map(read_as_document, documents))), rtol=1e-6)
 
 
 def test_a_part_that_includes_stored_vectors_keeps_its_context(monkeypatch, tmp_path):
     monkeypatch.setattr(parts, "load_embedding", lambda spec, **options: Contextual())
     np.save(tmp_path / "stored.npy", np.ones((2, 1)))
-    task = Task("topics", tuple(Example((text,), "x", "train", "0") for text in "ab"), in_documents=True)
+    task = ProbeTask(
+        "topics", tuple(ProbeExample((text,), "x", "train", "0") for text in "ab"), in_documents=True
+    )
     vectors = open_part("x", f"random+{tmp_path}/stored.npy").encode(task, silent).vectors
     np.testing.assert_allclose(vectors, read_as_document(["a", "b"]), rtol=1e-6)
 
@@ -77,16 +81,18 @@ def test_neither_labels_nor_file_order_reach_a_plugin():
         return calls
 
     relabelled = [replace(each, label=str(row % 2)) for row, each in enumerate(SORTED.examples)]
-    assert seen(SORTED) == seen(Task("numbers", tuple(reversed(relabelled))))
+    assert seen(SORTED) == seen(ProbeTask("numbers", tuple(reversed(relabelled))))
     assert max(map(len, seen(SORTED)[1:])) == 128
 
 
 def test_folds_keep_documents_whole_so_a_documents_fingerprint_earns_nothing():
     labels = np.random.default_rng(0).integers(2, size=30)
-    examples = [Example((f"{n} {k}",), str(labels[n]), "train", str(n)) for n in range(30) for k in range(8)]
+    examples = [
+        ProbeExample((f"{n} {k}",), str(labels[n]), "train", str(n)) for n in range(30) for k in range(8)
+    ]
     fingerprints = SentEvalBatcher(lambda params, batch: [noise(tokens[0], 64) for tokens in batch])
-    whole = Task("whole", tuple(examples), in_documents=True)
-    torn = Task("torn", tuple(replace(each, group=each.texts[0]) for each in examples))
+    whole = ProbeTask("whole", tuple(examples), in_documents=True)
+    torn = ProbeTask("torn", tuple(replace(each, group=each.texts[0]) for each in examples))
     kept, leaked = probe([whole, torn], ["x"], named={"x": fingerprints}, folds=3).results
     assert kept.accuracy < 0.75 < 0.98 < leaked.accuracy
     # Thirty documents are thirty observations, not 240.

@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit, StratifiedKFo
 from askwell.errors import InputError
 from askwell.probing.grid import probe
 from askwell.probing.splits import plan_task
-from askwell.probing.tasks import Example, Task
+from askwell.probing.tasks import ProbeExample, ProbeTask
 from tests.probing.made_up import Lookup, numbered_task
 
 FOLDS = StratifiedKFold(3, shuffle=True, random_state=1111)
@@ -75,8 +75,8 @@ def test_pair_features_are_the_distance_and_the_product_without_the_texts_themse
     first, second = vectors[:300, 0], vectors[300:, 0]
 
     def accuracy(labels):
-        pairs = [Example((str(n), str(300 + n)), str(labels[n]), "train", str(n)) for n in range(300)]
-        return run(Task("pairs", tuple(pairs)), vectors).results[0].accuracy
+        pairs = [ProbeExample((str(n), str(300 + n)), str(labels[n]), "train", str(n)) for n in range(300)]
+        return run(ProbeTask("pairs", tuple(pairs)), vectors).results[0].accuracy
 
     assert accuracy(np.abs(first - second) > 1) > 0.95
     assert accuracy(first * second > 0.2) > 0.95
@@ -84,8 +84,8 @@ def test_pair_features_are_the_distance_and_the_product_without_the_texts_themse
 
 
 def test_no_group_is_on_both_sides_of_any_fold():
-    examples = [Example((str(row),), "abc"[row % 3], "train", str(row // 5)) for row in range(100)]
-    plan = plan_task(Task("grouped", tuple(examples)), 4)
+    examples = [ProbeExample((str(row),), "abc"[row % 3], "train", str(row // 5)) for row in range(100)]
+    plan = plan_task(ProbeTask("grouped", tuple(examples)), 4)
     assert sorted(plan.test) == list(range(100))
     for fits in plan.rounds:
         assert sorted(np.concatenate([fit.dev for fit in fits])) == sorted(fits[-1].train)
@@ -114,7 +114,7 @@ def test_a_lone_dev_split_is_scored_and_chooses_nothing():
 
 def test_a_test_text_that_was_trained_on_is_counted():
     task = numbered_task([0, 1] * 5)
-    plan = plan_task(Task("leaky", (*task.examples, Example(("0",), "0", "test", "0"))), 2)
+    plan = plan_task(ProbeTask("leaky", (*task.examples, ProbeExample(("0",), "0", "test", "0"))), 2)
     assert plan.notices == ("1 test samples share their text or group with a training sample.",)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from askwell.datasets.wikisection import write_wikisection
 from askwell.errors import InputError
-from askwell.probing.tasks import Example, load_task
+from askwell.probing.tasks import ProbeExample, load_task
 from askwell.records import Document, Section
 
 
@@ -19,8 +19,8 @@ def test_a_table_of_texts(table):
     task = load_task(table("id,Label,Text,Split\n1,NA,Dry  cough,\n2,flu,Fever,validation\n"))
     assert task.name == "task"
     assert task.examples == (
-        Example(("Dry  cough",), "NA", "train", "dry cough"),
-        Example(("Fever",), "flu", "dev", "fever"),
+        ProbeExample(("Dry  cough",), "NA", "train", "dry cough"),
+        ProbeExample(("Fever",), "flu", "dev", "fever"),
     )
 
 
@@ -33,7 +33,7 @@ def test_pairs_are_found_by_name_and_grouped_by_their_first_text(table, header):
 def test_columns_can_be_chosen(table):
     path = table("a,b,kind,patient,label\none,two,x,p1,unused\n")
     task = load_task(path, text_columns=["b", "a"], label_column="kind", group_column="patient")
-    assert task.examples == (Example(("two", "one"), "x", "train", "p1"),)
+    assert task.examples == (ProbeExample(("two", "one"), "x", "train", "p1"),)
 
 
 def test_incomplete_rows_are_counted(table):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from askwell.datasets.wikisection import write_wikisection
-from askwell.embeddings.topic import Reading, TopicEmbedding
+from askwell.embeddings.topic import SentenceTopics, TopicEmbedding
 from askwell.sections.evaluation import evaluate_segmentation, shuffled
 from askwell.sections.segmenting import deviation, find_starts
 from askwell.training.topic import train_topic
@@ -35,7 +35,7 @@ def leaflet(tmp_path):
 @pytest.mark.parametrize("smoothing", [0, 1.5])
 def test_a_section_starts_where_the_embedding_jumps(method, smoothing):
     steps = np.eye(3, dtype=np.float32).repeat([6, 9, 7], axis=0)
-    moves = deviation(Reading(steps, steps, steps), method, smoothing)
+    moves = deviation(SentenceTopics(steps, steps, steps), method, smoothing)
     assert find_starts(steps, moves, 0) == [0, 6, 15]
     assert find_starts(steps, moves, 0, allowed=[0, 5, 11, 16]) == [0, 5, 16]
     assert find_starts(np.ones_like(steps), moves, 0) == [0]
@@ -49,7 +49,7 @@ def test_the_penalty_passes_over_a_weak_change_but_not_a_strong_one():
 
 def test_bemd_needs_both_directions_to_move():
     steps = np.eye(2, dtype=np.float32).repeat(5, axis=0)
-    reading = Reading(steps, np.ones_like(steps), steps)
+    reading = SentenceTopics(steps, np.ones_like(steps), steps)
     assert not deviation(reading, "bemd", 0).any()
     assert deviation(reading, "emd", 0).argmax() == 5
 

@@ -9,7 +9,7 @@ import transformers
 from safetensors.torch import load_file
 
 from askwell.errors import ModelError
-from askwell.pairs.tasks import INFERENCE, Task
+from askwell.pairs.tasks import INFERENCE, PairTask
 from askwell.progress import silent
 from askwell.runtime.encoders import CrossEncoder
 from askwell.training.adapters import AdaptedLinear
@@ -20,7 +20,7 @@ from askwell.training.word_models import WORD_MODELS, _BranchedLayer, _Context
 from tests.made_pairs import quick
 from tests.tiny_models import build_tiny_model
 
-THREE_WAY, BINARY = Task("inference", INFERENCE), Task("binary", ("false", "true"))
+THREE_WAY, BINARY = PairTask("inference", INFERENCE), PairTask("binary", ("false", "true"))
 TEXTS = [("is it flu or a cold", "yes"), ("why", "no pain, no rash"), ("fever " * 90, "how to treat it")]
 
 

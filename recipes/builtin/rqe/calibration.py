@@ -11,14 +11,14 @@ from askwell.formats.beir import read_judgements
 from askwell.metrics.calibration import Floats
 from askwell.pairs.cards import DevFigures
 from askwell.pairs.loading import QUESTIONS_KIND
-from askwell.pairs.models import Calibration, texts_of
+from askwell.pairs.models import LogitCalibration, texts_of
 from askwell.pairs.question_entailment import BOTH, QuestionNetwork
 from askwell.pairs.splits import without_first_texts
-from askwell.pairs.tasks import Task
+from askwell.pairs.tasks import PairTask
 from askwell.records import Pair
 from askwell.runtime.manifest import read_manifest, write_manifest
 
-TASK = Task("binary", ("false", "true"))
+TASK = PairTask("binary", ("false", "true"))
 
 
 def calibration_pairs(data: Path, hard: list[Pair]) -> list[Pair]:
@@ -31,11 +31,11 @@ def calibration_pairs(data: Path, hard: list[Pair]) -> list[Pair]:
     return without_first_texts([*binary, *validation], tests)
 
 
-def fit_calibration(logits: Floats, dev: list[Pair]) -> Calibration:
+def fit_calibration(logits: Floats, dev: list[Pair]) -> LogitCalibration:
     """Platt's scaling. Accuracy is flat over a wide range of thresholds, so the best one would be noise."""
     fitted = LogisticRegression(C=1000, class_weight="balanced").fit(logits, TASK.classes(dev))
     slope, intercept = float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
-    return Calibration(temperature=1 / slope, threshold=-intercept / slope)
+    return LogitCalibration(temperature=1 / slope, threshold=-intercept / slope)
 
 
 def calibrate(folder: Path, dev: list[Pair]) -> DevFigures:

@@ -30,7 +30,7 @@ class LinkedText:
 
 
 @dataclass
-class _Draft:
+class _PartialArticle:
     id: str
     title: str
     abstract: str = ""
@@ -48,14 +48,14 @@ def is_pubtator(path: Path) -> bool:
 
 def read_pubtator(path: str | Path) -> list[LinkedText]:
     """The documents of a file. Relations are not read, and "MESH:D003920" becomes "D003920"."""
-    drafts: list[_Draft] = []
+    drafts: list[_PartialArticle] = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
             continue
         where, fields = f"{path}, line {number}", [part.strip() for part in line.split("\t")]
         found = _TEXT_LINE.fullmatch(line)
         if found and found[2] == "t":
-            drafts.append(_Draft(found[1], found[3]))
+            drafts.append(_PartialArticle(found[1], found[3]))
         elif not drafts or (found[1] if found else fields[0]) != drafts[-1].id or not (found or fields[2:]):
             raise InputError(
                 f"{where} does not continue a PubTator document. Write 'ID|t|title', 'ID|a|abstract', "
@@ -70,7 +70,7 @@ def read_pubtator(path: str | Path) -> list[LinkedText]:
     return [LinkedText(draft.id, draft.text, tuple(draft.annotations)) for draft in drafts]
 
 
-def _annotation(fields: list[str], draft: _Draft, where: str) -> Annotation:
+def _annotation(fields: list[str], draft: _PartialArticle, where: str) -> Annotation:
     _, start, end, mention, kind, concepts, *_ = [*fields, "", "", ""]
     if not _stands_at(mention, draft.text, start, end):
         # The offsets count spaces that end the title, unless an editor added those later.

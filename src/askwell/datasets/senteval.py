@@ -16,13 +16,13 @@ class Sample:
     texts: tuple[str, ...]
     """One sentence or two, with single spaces between tokens."""
     label: int
-    """The place of its class in `Layout.classes`."""
+    """The place of its class in `SentEvalLayout.classes`."""
     split: str
     """train, dev or test. A task without splits is all train."""
 
 
 @dataclass(frozen=True)
-class Layout:
+class SentEvalLayout:
     """Where a task lies under `downstream/`, and how its lines read."""
 
     folder: str
@@ -63,28 +63,28 @@ def _sick(line: str) -> tuple[str, str, str]:
 _POLES = ("negative", "positive")
 _SST_FILES = {f"sentiment-{split}": split for split in ("train", "dev", "test")}
 LAYOUTS = {
-    "MR": Layout("MR", {"rt-polarity.pos": "positive", "rt-polarity.neg": "negative"}, _POLES),
-    "CR": Layout("CR", {"custrev.pos": "positive", "custrev.neg": "negative"}, _POLES),
-    "SUBJ": Layout(
+    "MR": SentEvalLayout("MR", {"rt-polarity.pos": "positive", "rt-polarity.neg": "negative"}, _POLES),
+    "CR": SentEvalLayout("CR", {"custrev.pos": "positive", "custrev.neg": "negative"}, _POLES),
+    "SUBJ": SentEvalLayout(
         "SUBJ", {"subj.objective": "objective", "subj.subjective": "subjective"}, ("subjective", "objective")
     ),
-    "MPQA": Layout("MPQA", {"mpqa.pos": "positive", "mpqa.neg": "negative"}, _POLES),
-    "TREC": Layout(
+    "MPQA": SentEvalLayout("MPQA", {"mpqa.pos": "positive", "mpqa.neg": "negative"}, _POLES),
+    "TREC": SentEvalLayout(
         "TREC",
         {"train_5500.label": "train", "TREC_10.label": "test"},
         ("ABBR", "DESC", "ENTY", "HUM", "LOC", "NUM"),
         _trec,
     ),
-    "SST-2": Layout("SST/binary", _SST_FILES, ("0", "1"), _sst_2),
-    "SST-5": Layout("SST/fine", _SST_FILES, ("0", "1", "2", "3", "4"), _sst_5),
-    "MRPC": Layout(
+    "SST-2": SentEvalLayout("SST/binary", _SST_FILES, ("0", "1"), _sst_2),
+    "SST-5": SentEvalLayout("SST/fine", _SST_FILES, ("0", "1", "2", "3", "4"), _sst_5),
+    "MRPC": SentEvalLayout(
         "MRPC",
         {"msr_paraphrase_train.txt": "train", "msr_paraphrase_test.txt": "test"},
         ("0", "1"),
         _mrpc,
         "Quality",
     ),
-    "SICK-E": Layout(
+    "SICK-E": SentEvalLayout(
         "SICK",
         {"SICK_train.txt": "train", "SICK_trial.txt": "dev", "SICK_test_annotated.txt": "test"},
         ("CONTRADICTION", "NEUTRAL", "ENTAILMENT"),
@@ -113,7 +113,7 @@ def read_senteval(name: str, data: str | Path) -> list[Sample]:
     return [sample for file, role in layout.files.items() for sample in _read(folder / file, role, layout)]
 
 
-def _read(path: Path, role: str, layout: Layout) -> list[Sample]:
+def _read(path: Path, role: str, layout: SentEvalLayout) -> list[Sample]:
     samples = []
     # Not splitlines(), which also breaks at characters that these sentences hold.
     for number, line in enumerate(read_text(path).removesuffix("\n").split("\n"), start=1):

@@ -29,7 +29,7 @@ _PIECE = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
-class Candidate:
+class EntityCandidate:
     id: str
     name: str
     score: float
@@ -37,7 +37,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Mention:
+class EntityMention:
     start: int
     end: int
     text: str
@@ -76,14 +76,14 @@ class EntityEmbedding(Embedding):
         wordless = (text for text in texts if not len(self._word_vectors(text)))
         return counted({NO_KNOWN_WORD: sum(not self._find(text) for text in wordless)})
 
-    def find(self, text: str) -> list[Mention]:
+    def find(self, text: str) -> list[EntityMention]:
         """The entities that `text` names, or abbreviates after defining the abbreviation."""
         return [
-            Mention(start, end, text[start:end], self.entities[place].id, self.entities[place].name)
+            EntityMention(start, end, text[start:end], self.entities[place].id, self.entities[place].name)
             for start, end, place in self._find(text)
         ]
 
-    def rank(self, mention: str, *, context: str = "", top: int = 5) -> list[Candidate]:
+    def rank(self, mention: str, *, context: str = "", top: int = 5) -> list[EntityCandidate]:
         """The entities that `mention` may mean, best first. `context` is the text that it stands in.
 
         A mention with no known word, and not three letters in common with any name, has no candidates.
@@ -95,7 +95,7 @@ class EntityEmbedding(Embedding):
             return []
         scores = np.array(WEIGHTS) @ evidence
         return [
-            Candidate(self.entities[place].id, self.entities[place].name, float(scores[place]))
+            EntityCandidate(self.entities[place].id, self.entities[place].name, float(scores[place]))
             for place in np.argsort(-scores, kind="stable")[:top]
         ]
 

@@ -24,7 +24,7 @@ _SENTENCES_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
-class Reading:
+class SentenceTopics:
     """What the model makes of one document. Each array has one row a sentence."""
 
     forward: Vectors
@@ -75,7 +75,7 @@ class TopicEmbedding(Embedding):
             return self._input.notices(texts)
         return counted({"texts with no word, read as empty": sum(not WORD.search(text) for text in texts)})
 
-    def read(self, sentences: Sequence[str], *, context: bool = True) -> Reading:
+    def read(self, sentences: Sequence[str], *, context: bool = True) -> SentenceTopics:
         """Read one document, or with `context=False` each of its sentences alone."""
         states = self._states_in_context(sentences) if context else self._states_alone(sentences)
         both = self._bottleneck(states)
@@ -85,7 +85,7 @@ class TopicEmbedding(Embedding):
             scores /= scores.sum(axis=-1, keepdims=True)
         else:
             scores = sigmoid(logits)
-        return Reading(both[0], both[1], scores.mean(axis=0))
+        return SentenceTopics(both[0], both[1], scores.mean(axis=0))
 
     def _gates(self, sentences: Sequence[str]) -> Vectors:
         """The share of the LSTMs' gates that comes from the sentences themselves."""

@@ -30,7 +30,7 @@ from askwell.runtime.manifest import write_manifest
 from askwell.text.words import split_words
 
 # Words to predict, and the entities that predict them.
-Example = tuple[list[str], list[int]]
+TaggedWords = tuple[list[str], list[int]]
 
 _WORDS_AN_EXAMPLE = 1000
 _CONTEXT_WORDS = 5
@@ -53,7 +53,7 @@ class TrainedEntities:
 
 
 @dataclass
-class _Draft:
+class _EntityTexts:
     id: str | None
     name: str = ""
     names: Counter[str] = field(default_factory=Counter)
@@ -124,12 +124,12 @@ def train_entities(
     return TrainedEntities(Path(out), dimension, len(entities), names, len(words), seconds, tuple(skipped))
 
 
-def _gather(texts: Sequence[LinkedText], pages: Sequence[EntityPage]) -> list[_Draft]:
+def _gather(texts: Sequence[LinkedText], pages: Sequence[EntityPage]) -> list[_EntityTexts]:
     """One draft an entity."""
-    by_id: dict[str, _Draft] = {}
+    by_id: dict[str, _EntityTexts] = {}
     for page in pages:
         if page.id:
-            _add_page(by_id.setdefault(page.id, _Draft(page.id)), page)
+            _add_page(by_id.setdefault(page.id, _EntityTexts(page.id)), page)
     mentions = [
         (" ".join(text.text[found.start : found.end].split()), found.ids, concept)
         for text in texts
@@ -137,7 +137,7 @@ def _gather(texts: Sequence[LinkedText], pages: Sequence[EntityPage]) -> list[_D
         for concept in found.ids
     ]
     for name, ids, concept in mentions:
-        by_id.setdefault(concept, _Draft(concept)).names.update([name] if len(ids) == 1 else [])
+        by_id.setdefault(concept, _EntityTexts(concept)).names.update([name] if len(ids) == 1 else [])
     added = _place_pages([page for page in pages if not page.id], list(by_id.values()))
     # Last, so that a page on "breast and ovarian cancer" joins neither of the two.
     for name, ids, concept in mentions:
@@ -145,14 +145,14 @@ def _gather(texts: Sequence[LinkedText], pages: Sequence[EntityPage]) -> list[_D
     return [*by_id.values(), *added]
 
 
-def _place_pages(pages: Sequence[EntityPage], known: Sequence[_Draft]) -> list[_Draft]:
+def _place_pages(pages: Sequence[EntityPage], known: Sequence[_EntityTexts]) -> list[_EntityTexts]:
     """Add pages without an id to the entities of their names, and return the entities that are new.
 
     Failing its name, a page's synonyms decide, if they all point to one entity that has no page yet.
     """
     uses = [(count, name_key(name), draft) for draft in known for name, count in draft.names.items()]
     by_name = {key: draft for _, key, draft in sorted(uses, key=lambda use: use[0])}
-    added: list[_Draft] = []
+    added: list[_EntityTexts] = []
     for page in sorted(pages, key=lambda page: name_key(page.name) not in by_name):
         key = name_key(page.name) or (page.name,)
         if key not in by_name:
@@ -161,12 +161,12 @@ def _place_pages(pages: Sequence[EntityPage], known: Sequence[_Draft]) -> list[_
             if len(meant) == 1 and not (only := next(iter(meant.values()))).texts:
                 by_name[key] = only
             else:
-                added.append(by_name.setdefault(key, _Draft(None)))
+                added.append(by_name.setdefault(key, _EntityTexts(None)))
         _add_page(by_name[key], page)
     return added
 
 
-def _add_page(draft: _Draft, page: EntityPage) -> None:
+def _add_page(draft: _EntityTexts, page: EntityPage) -> None:
     draft.name = draft.name or page.name
     # Twice, so that a name means the entity that it heads sooner than one that lists it as a synonym.
     draft.names.update([page.name, page.name, *page.synonyms])
@@ -174,7 +174,7 @@ def _add_page(draft: _Draft, page: EntityPage) -> None:
     draft.texts.append(page.text)
 
 
-def _finish(drafts: Sequence[_Draft]) -> list[Entity]:
+def _finish(drafts: Sequence[_EntityTexts]) -> list[Entity]:
     """An entity without an id gets its UMLS id if it has one and shares it with no other, else its name."""
     claims = Counter(claim for draft in drafts for claim in {draft.id, *draft.cuis})
     entities = []
@@ -187,8 +187,8 @@ def _finish(drafts: Sequence[_Draft]) -> list[Entity]:
 
 
 def _examples(
-    texts: Sequence[LinkedText], drafts: Sequence[_Draft], entities: Sequence[Entity]
-) -> Iterator[Example]:
+    texts: Sequence[LinkedText], drafts: Sequence[_EntityTexts], entities: Sequence[Entity]
+) -> Iterator[TaggedWords]:
     index = NameIndex(entities)
     for place, draft in enumerate(drafts):
         yield from [(split_words(name), [place]) for name in draft.names] * _NAME_REPEATS
@@ -208,6 +208,6 @@ def _examples(
             yield from _chunks([f"{_ENTITY_MARK}{other}" for _, other in near if other != place], [place])
 
 
-def _chunks(words: list[str], entities: list[int]) -> Iterator[Example]:
+def _chunks(words: list[str], entities: list[int]) -> Iterator[TaggedWords]:
     for start in range(0, len(words), _WORDS_AN_EXAMPLE):
         yield words[start : start + _WORDS_AN_EXAMPLE], entities

@@ -32,7 +32,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ParsedAnswer:
     title: str
     """Its own, or else its first sentence."""
     has_title: bool
@@ -61,7 +61,7 @@ def read_question(message: str) -> Question:
     return Question(text, asked, is_cut)
 
 
-def read_answer(text: str) -> Answer:
+def read_answer(text: str) -> ParsedAnswer:
     """A title, such as "Gout (Causes)" or "What is gout?", stands before a colon or on a line of its own."""
     text = text.strip()
     found = _TITLE.match(text[:_TITLE_REACH])
@@ -75,7 +75,7 @@ def read_answer(text: str) -> Answer:
         found, body = None, text
         title = heading = next(iter(split_sentences(first_words(text, _OPENING_WORDS))), "")
         names = subject_names(first_words(title, _TITLE_WORDS))
-    return Answer(
+    return ParsedAnswer(
         first_words(title, _TITLE_WORDS),
         found is not None,
         first_words(heading, _TITLE_WORDS),
@@ -87,7 +87,7 @@ def read_answer(text: str) -> Answer:
     )
 
 
-def spelt_as_in(answer: Answer, question: Question) -> Question:
+def spelt_as_in(answer: ParsedAnswer, question: Question) -> Question:
     """The question with its slips in the answer's subject put right, which the networks cannot read."""
     naming = [word for name in answer.names for word in split_words(name.text) if word.isalpha()]
     mended = {

@@ -11,7 +11,7 @@ from askwell.metrics.intervals import Interval
 from askwell.pairs.evaluation import score_predictions
 from askwell.pairs.models import Outputs
 from askwell.pairs.predictions import decide
-from askwell.pairs.tasks import Task
+from askwell.pairs.tasks import PairTask
 from askwell.records import Pair
 
 CARD, CURVE = "README.md", "learning-curve.svg"
@@ -36,7 +36,7 @@ class DevFigures:
     calibration_error: float
 
     @classmethod
-    def measure(cls, outputs: Outputs, dev: Sequence[Pair], task: Task) -> "DevFigures":
+    def measure(cls, outputs: Outputs, dev: Sequence[Pair], task: PairTask) -> "DevFigures":
         result = score_predictions(decide(outputs, dev, task), dev, task, intervals=True)
         error = calibration_error(outputs.probabilities, task.classes(dev))
         return cls(len(dev), result.scores(), result.intervals, result.majority_baseline, error)
@@ -44,7 +44,7 @@ class DevFigures:
 
 def write_card(
     folder: Path,
-    task: Task,
+    task: PairTask,
     facts: Mapping[str, object],
     figures: DevFigures | None,
     data: Sequence[str] = (),

@@ -15,9 +15,9 @@ from askwell.pairs.cards import DevFigures, write_card
 from askwell.pairs.decoding import fit_group_threshold
 from askwell.pairs.ensembles import Ensemble, Method, shared_task
 from askwell.pairs.loading import ENSEMBLE_KIND, load_pair_model, model_folder, read_pair_manifest
-from askwell.pairs.models import Calibration
+from askwell.pairs.models import LogitCalibration
 from askwell.pairs.predictions import run_model
-from askwell.pairs.tasks import Task, group_of, require_labels
+from askwell.pairs.tasks import PairTask, group_of, require_labels
 from askwell.progress import Progress, silent
 from askwell.records import Pair
 from askwell.runtime.manifest import write_manifest
@@ -29,7 +29,7 @@ EPOCHS_FOLDER, TASKS_FOLDER = "epochs", "tasks"
 @dataclass(frozen=True)
 class EnsembleResult:
     folder: Path
-    task: Task
+    task: PairTask
     method: Method
     members: int
     dev: DevFigures | None
@@ -53,7 +53,9 @@ def ensemble_pair_models(
         raise InputError(f"{out} lies inside one of the members. Choose a folder outside them.")
     members = [model_folder(str(member)) for member in members]
     manifests = [read_pair_manifest(member) for member in members]
-    task = shared_task(list(map(str, members)), [Task.from_json(manifest["task"]) for manifest in manifests])
+    task = shared_task(
+        list(map(str, members)), [PairTask.from_json(manifest["task"]) for manifest in manifests]
+    )
     regressions = [manifest["regression"] for manifest in manifests]
     _check_method(method, task, regressions)
     pairs = [] if dev is None else read_pairs(dev, columns=columns, notify=notify)
@@ -69,7 +71,7 @@ def ensemble_pair_models(
     return EnsembleResult(Path(out), task, method, len(members), figures)
 
 
-def _check_method(method: Method, task: Task, regressions: Sequence[bool]) -> None:
+def _check_method(method: Method, task: PairTask, regressions: Sequence[bool]) -> None:
     if method not in get_args(Method):
         raise InputError(f"There is no method '{method}'. Choose from: {', '.join(get_args(Method))}.")
     if method != "mean" and len(task.labels) != 2:
@@ -84,7 +86,7 @@ def _check_method(method: Method, task: Task, regressions: Sequence[bool]) -> No
 
 def _calibrate(ensemble: Ensemble, dev: Sequence[Pair], progress: Progress) -> DevFigures:
     truth, combined = ensemble.task.classes(dev), run_model(ensemble, dev, progress)
-    ensemble.calibration = Calibration.fit(ensemble.logits(combined), truth)
+    ensemble.calibration = LogitCalibration.fit(ensemble.logits(combined), truth)
     outputs = ensemble.calibrate(combined)
     ensemble.group_threshold = fit_group_threshold(outputs.probabilities, list(map(group_of, dev)), truth)
     return DevFigures.measure(outputs, dev, ensemble.task)

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from askwell.metrics.calibration import softmax
-from askwell.pairs.signals import Reading, Signals
+from askwell.pairs.signals import PairFeatures, Signals
 
 Context = Literal["none", "answers", "order"]
 """Each reads all that the one before it does."""
@@ -21,7 +21,7 @@ _COMPARED = (
 _FAVOUR_OF_THE_LIKELIEST = 10
 
 
-def in_context(answers: Sequence[Reading], context: Context) -> list[Reading]:
+def in_context(answers: Sequence[PairFeatures], context: Context) -> list[PairFeatures]:
     """The readings of one question's answers, with the signals that `context` adds."""
     steps = (_against_the_others, _by_place)[: CONTEXTS.index(context)]
     for step in steps:
@@ -32,7 +32,7 @@ def in_context(answers: Sequence[Reading], context: Context) -> list[Reading]:
     return list(answers)
 
 
-def _against_the_others(answers: Sequence[Reading]) -> list[Signals]:
+def _against_the_others(answers: Sequence[PairFeatures]) -> list[Signals]:
     best = {name: max(answer.signals[name] for answer in answers) for name in _COMPARED}
     openings, subjects = np.array([a.opening for a in answers]), np.array([a.subject for a in answers])
     # The likeliest answers show what the question is about, as in pseudo-relevance feedback.
@@ -50,7 +50,7 @@ def _against_the_others(answers: Sequence[Reading]) -> list[Signals]:
     ]
 
 
-def _by_place(answers: Sequence[Reading]) -> list[Signals]:
+def _by_place(answers: Sequence[PairFeatures]) -> list[Signals]:
     return [
         {
             "inverse_place": 1 / place,

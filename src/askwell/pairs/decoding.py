@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from askwell.errors import InputError
 from askwell.metrics.calibration import Floats, best_threshold
-from askwell.pairs.tasks import Task
+from askwell.pairs.tasks import PairTask
 
 Rule = Literal["paper", "assignment"]
 Key = TypeVar("Key", bound=Hashable)
@@ -27,13 +27,13 @@ def rows_by_group(groups: Iterable[Key]) -> dict[Key, list[int]]:
     return rows
 
 
-def check_rule(task: Task, rule: Rule) -> None:
+def check_rule(task: PairTask, rule: Rule) -> None:
     if task.kind == "classes" and rule == "paper":
         raise InputError("The paper's group rules need entailment labels. Use the rule 'assignment'.")
 
 
 def decode_groups(
-    probabilities: Floats, groups: Sequence[Hashable], task: Task, rule: Rule, threshold: float = 0.5
+    probabilities: Floats, groups: Sequence[Hashable], task: PairTask, rule: Rule, threshold: float = 0.5
 ) -> NDArray[np.intp]:
     """The class of each pair. Except in the rule for questions, a group must have one pair a label."""
     check_rule(task, rule)

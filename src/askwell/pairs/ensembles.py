@@ -8,13 +8,13 @@ import numpy as np
 
 from askwell.errors import ModelError
 from askwell.metrics.calibration import Floats
-from askwell.pairs.models import Calibration, Outputs, PairModel, Texts, positive
-from askwell.pairs.tasks import Task
+from askwell.pairs.models import LogitCalibration, Outputs, PairModel, Texts, positive
+from askwell.pairs.tasks import PairTask
 
 Method = Literal["mean", "mean-score", "max-score", "combined"]
 
 
-def shared_task(names: Sequence[str], tasks: Sequence[Task]) -> Task:
+def shared_task(names: Sequence[str], tasks: Sequence[PairTask]) -> PairTask:
     """The first model's task, provided that the labels of all the others mean the same."""
     for name, task in zip(names, tasks, strict=True):
         if tasks[0].order_of(task.labels) is None:
@@ -30,7 +30,7 @@ def shared_task(names: Sequence[str], tasks: Sequence[Task]) -> Task:
     return tasks[0]
 
 
-def aligned(outputs: Outputs, own: Task, task: Task) -> Outputs:
+def aligned(outputs: Outputs, own: PairTask, task: PairTask) -> Outputs:
     """A model's outputs with the columns in the order of `task`."""
     return Outputs(outputs.probabilities[:, task.order_of(own.labels) or []], outputs.scores)
 
@@ -38,11 +38,11 @@ def aligned(outputs: Outputs, own: Task, task: Task) -> Outputs:
 @dataclass
 class Ensemble(PairModel):
     members: Sequence[PairModel]
-    task: Task
+    task: PairTask
     method: Method = "mean"
     regressions: Sequence[bool] = ()
     """Which members give a score and not classes. "combined" ranks by these and labels by the others."""
-    calibration: Calibration | None = None
+    calibration: LogitCalibration | None = None
     """Without one, the probabilities are the plain mean of the members'."""
     group_threshold: float = 0.5
 

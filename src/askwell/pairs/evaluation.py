@@ -21,7 +21,7 @@ from askwell.pairs.tasks import (
     CONTRADICTION,
     NEUTRAL,
     Kind,
-    Task,
+    PairTask,
     group_of,
     infer_task,
     meaning,
@@ -101,7 +101,7 @@ def evaluate_pairs(
     renamed = rename_labels([*predictions, *([] if official else truth)], columns, notify)
     predicted, truth = renamed[: len(predictions)], official or renamed[len(predictions) :]
     if official and official[0].rank:
-        chosen = Task("graded", ("0", "1"))
+        chosen = PairTask("graded", ("0", "1"))
     else:
         chosen = _widen(infer_task(truth, task, good_from), predicted)
     matched = _match(_ranked(predicted), truth, chosen, notify)
@@ -109,7 +109,7 @@ def evaluate_pairs(
 
 
 def score_predictions(
-    predicted: Sequence[Pair | None], gold: Sequence[Pair], task: Task, *, intervals: bool = False
+    predicted: Sequence[Pair | None], gold: Sequence[Pair], task: PairTask, *, intervals: bool = False
 ) -> Evaluation:
     """Score the predictions that stand in the same places as their gold pairs."""
     truth = task.classes(gold)
@@ -155,7 +155,7 @@ def score_predictions(
 
 
 def _score_questions(
-    predicted: Sequence[Pair | None], guesses: NDArray[np.intp], gold: Sequence[Pair], task: Task
+    predicted: Sequence[Pair | None], guesses: NDArray[np.intp], gold: Sequence[Pair], task: PairTask
 ) -> NDArray[np.float64]:
     """A row a question, and a column for each of `RANKING_METRICS`."""
     truth, relevance = task.classes(gold), task.relevance(gold)
@@ -191,7 +191,7 @@ def _with_ranking(evaluation: Evaluation, by_question: NDArray[np.float64], inte
     )
 
 
-def _predicted_class(prediction: Pair | None, task: Task) -> int:
+def _predicted_class(prediction: Pair | None, task: PairTask) -> int:
     if prediction is None or prediction.label is None:
         return _NONE
     column = task.column(prediction.label)
@@ -209,7 +209,7 @@ def _predicted_class(prediction: Pair | None, task: Task) -> int:
     return column
 
 
-def _widen(task: Task, predicted: Sequence[Pair]) -> Task:
+def _widen(task: PairTask, predicted: Sequence[Pair]) -> PairTask:
     """A small gold file may lack one of the task's labels, which the predictions then supply."""
     lacking = {meaning(p.label): p.label for p in predicted if p.label and task.column(p.label) is None}
     if task.kind == "graded" or not lacking:
@@ -225,7 +225,9 @@ def _ranked(predicted: Sequence[Pair]) -> list[Pair]:
     return [replace(pair, rank=ranks[row]) for row, pair in enumerate(predicted)]
 
 
-def _match(predicted: Sequence[Pair], gold: Sequence[Pair], task: Task, notify: Notify) -> list[Pair | None]:
+def _match(
+    predicted: Sequence[Pair], gold: Sequence[Pair], task: PairTask, notify: Notify
+) -> list[Pair | None]:
     """The prediction for each gold pair."""
     if task.kind == "graded" and all(p.group for p in predicted) and not any(p.group for p in gold):
         # A submission numbers the questions that have no id.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askwell.pairs.decoding import rows_by_group
-from askwell.pairs.tasks import Task, question_of
+from askwell.pairs.tasks import PairTask, question_of
 from askwell.records import Pair
 
 
@@ -19,7 +19,7 @@ class Finding:
 @dataclass(frozen=True)
 class DataReport:
     name: str
-    task: Task
+    task: PairTask
     train_labels: dict[str, int]
     dev_labels: dict[str, int]
     held_out: bool
@@ -64,7 +64,7 @@ _FINDINGS = {
 
 def inspect_pairs(
     name: str,
-    task: Task,
+    task: PairTask,
     train: Sequence[Pair],
     dev: Sequence[Pair],
     *,
@@ -115,7 +115,7 @@ def _plain(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def _label_counts(pairs: Sequence[Pair], task: Task) -> dict[str, int]:
+def _label_counts(pairs: Sequence[Pair], task: PairTask) -> dict[str, int]:
     counts = Counter(task.classes(pairs).tolist())
     return {label: counts[column] for column, label in enumerate(task.labels)}
 

@@ -9,10 +9,10 @@ from askwell.errors import ModelError, require_extra
 from askwell.files import BUILT_IN_FOLDER
 from askwell.pairs.context import Context
 from askwell.pairs.ensembles import Ensemble
-from askwell.pairs.models import Calibration, Network, PairModel, Preparation, SingleModel
+from askwell.pairs.models import InferenceNetwork, LogitCalibration, PairModel, Preparation, SingleModel
 from askwell.pairs.question_entailment import QuestionNetwork
 from askwell.pairs.signal_model import SIGNALS_KIND, load_signal_model
-from askwell.pairs.tasks import Task, task_of_model
+from askwell.pairs.tasks import PairTask, task_of_model
 from askwell.runtime.encoders import CrossEncoder
 from askwell.runtime.hub import DEFAULT_JUDGE, DEFAULT_NLI, read_settings
 from askwell.runtime.manifest import MANIFEST, read_manifest
@@ -67,16 +67,16 @@ def read_pair_manifest(folder: str | Path) -> dict[str, Any]:
     return read_manifest(model_folder(folder), *_NETWORKS, ENSEMBLE_KIND, SIGNALS_KIND)
 
 
-def _torch_network(module: str) -> Callable[[Path, Manifest, Precision], Network]:
-    def load(folder: Path, manifest: Manifest, precision: Precision) -> Network:
+def _torch_network(module: str) -> Callable[[Path, Manifest, Precision], InferenceNetwork]:
+    def load(folder: Path, manifest: Manifest, precision: Precision) -> InferenceNetwork:
         require_extra("train", f"The model in {folder}", "torch", "transformers")
-        network: Network = import_module(f"askwell.training.{module}").load(folder, manifest)
+        network: InferenceNetwork = import_module(f"askwell.training.{module}").load(folder, manifest)
         return network
 
     return load
 
 
-_NETWORKS: dict[str, Callable[[Path, Manifest, Precision], Network]] = {
+_NETWORKS: dict[str, Callable[[Path, Manifest, Precision], InferenceNetwork]] = {
     ENCODER_KIND: lambda folder, manifest, precision: CrossEncoder(folder, precision, manifest["max_tokens"]),
     QUESTIONS_KIND: lambda folder, manifest, precision: QuestionNetwork(folder, precision),
     SAN_KIND: _torch_network("transformer"),
@@ -90,8 +90,8 @@ def _single_model(folder: Path, manifest: Manifest, precision: Precision) -> Pai
         raise ModelError(f"{folder} has lost its {ABBREVIATIONS_FILE}. Restore the folder from a copy.")
     return SingleModel(
         _NETWORKS[manifest["kind"]](folder, manifest, precision),
-        Task.from_json(manifest["task"]),
-        Calibration(**manifest["calibration"]),
+        PairTask.from_json(manifest["task"]),
+        LogitCalibration(**manifest["calibration"]),
         Preparation(abbreviations, manifest["second_first"]),
         manifest["group_threshold"],
     )
@@ -100,10 +100,10 @@ def _single_model(folder: Path, manifest: Manifest, precision: Precision) -> Pai
 def _ensemble(folder: Path, manifest: Manifest, precision: Precision) -> PairModel:
     return Ensemble(
         [load_pair_model(folder / member["folder"], precision=precision) for member in manifest["members"]],
-        Task.from_json(manifest["task"]),
+        PairTask.from_json(manifest["task"]),
         manifest["method"],
         [member["regression"] for member in manifest["members"]],
-        Calibration(**manifest["calibration"]) if manifest["calibration"] else None,
+        LogitCalibration(**manifest["calibration"]) if manifest["calibration"] else None,
         manifest["group_threshold"],
     )
 
@@ -114,7 +114,7 @@ def _cross_encoder(name: str | Path, precision: Precision, labels: Sequence[str]
         raise ModelError(f"'{name}' has {len(network.labels)} outputs. Give as many --model-labels.")
     labels = labels or network.labels
     if len(labels) == 1:
-        return SingleModel(network, Task("graded", ("0", "1")))
+        return SingleModel(network, PairTask("graded", ("0", "1")))
     if (task := task_of_model(labels)) is None:
         raise ModelError(
             f"'{name}' calls its outputs {', '.join(labels)}. Say what they mean, in order, "

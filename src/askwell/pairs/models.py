@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from askwell.errors import ModelError
 from askwell.metrics.calibration import Floats, best_threshold, fit_temperature, softmax
-from askwell.pairs.tasks import Task
+from askwell.pairs.tasks import PairTask
 from askwell.records import Pair
 from askwell.text.abbreviations import expand_pair
 
@@ -31,7 +31,7 @@ class Outputs:
 class PairModel(Protocol):
     """Pairs of texts to an array. A subclass need only have `task`, `run` and `count_cut`."""
 
-    task: Task
+    task: PairTask
     group_threshold: float = 0.5
     """The threshold on the positive label's probability in the paper's rule for groups of questions."""
 
@@ -56,7 +56,7 @@ class PairModel(Protocol):
         return self.predict(pairs)[:, column]
 
 
-class Network(Protocol):
+class InferenceNetwork(Protocol):
     def logits(self, pairs: Texts) -> NDArray[np.float32]:
         """A row a pair, with a column a class or else one score."""
 
@@ -64,17 +64,17 @@ class Network(Protocol):
 
 
 @dataclass(frozen=True)
-class Calibration:
+class LogitCalibration:
     temperature: float = 1.0
     threshold: float = 0.0
     """For a network with one output: the score above which a pair is positive."""
 
     @classmethod
-    def fit(cls, logits: Floats, truth: NDArray[np.intp]) -> "Calibration":
+    def fit(cls, logits: Floats, truth: NDArray[np.intp]) -> "LogitCalibration":
         threshold = best_threshold(logits[:, 0], truth == 1) if logits.shape[1] == 1 else 0.0
         return cls(fit_temperature(_by_class(logits, threshold), truth), threshold)
 
-    def apply(self, logits: Floats, task: Task) -> Outputs:
+    def apply(self, logits: Floats, task: PairTask) -> Outputs:
         probabilities = softmax(_by_class(logits, self.threshold) / self.temperature)
         return Outputs(probabilities, logits[:, 0] if logits.shape[1] == 1 else positive(probabilities, task))
 
@@ -83,7 +83,7 @@ def _by_class(logits: Floats, threshold: float) -> Floats:
     return np.hstack([np.zeros_like(logits), logits - threshold]) if logits.shape[1] == 1 else logits
 
 
-def positive(probabilities: Floats, task: Task) -> Floats:
+def positive(probabilities: Floats, task: PairTask) -> Floats:
     """The probability of entailment, or of the last label where none means that."""
     return probabilities[:, 0 if task.kind == "inference" else -1]
 
@@ -103,9 +103,9 @@ class Preparation:
 
 @dataclass
 class SingleModel(PairModel):
-    network: Network
-    task: Task
-    calibration: Calibration = field(default_factory=Calibration)
+    network: InferenceNetwork
+    task: PairTask
+    calibration: LogitCalibration = field(default_factory=LogitCalibration)
     preparation: Preparation = field(default_factory=Preparation)
     group_threshold: float = 0.5
     order: list[int] | None = None

@@ -13,7 +13,7 @@ from askwell.formats.tables import read_table
 from askwell.notices import Notify, log_notice
 from askwell.pairs.decoding import Rule, check_rule, decode_groups, rows_by_group
 from askwell.pairs.models import Outputs, PairModel, texts_of
-from askwell.pairs.tasks import Task, group_of, meaning, question_of
+from askwell.pairs.tasks import PairTask, group_of, meaning, question_of
 from askwell.progress import Progress, silent
 from askwell.records import Pair
 
@@ -63,7 +63,7 @@ def batches(pairs: Sequence[Pair]) -> list[list[int]]:
 
 
 def decide(
-    outputs: Outputs, pairs: Sequence[Pair], task: Task, rule: Rule | None = None, threshold: float = 0.5
+    outputs: Outputs, pairs: Sequence[Pair], task: PairTask, rule: Rule | None = None, threshold: float = 0.5
 ) -> list[Prediction]:
     probabilities = outputs.probabilities
     classes = probabilities.argmax(axis=1)
@@ -117,7 +117,7 @@ def prediction_rows(predictions: Sequence[Prediction]) -> list[dict[str, object]
     return [{column: value for column, value in row.items() if column in used} for row in rows]
 
 
-def write_mediqa(path: str | Path, predictions: Sequence[Prediction], task: Task) -> None:
+def write_mediqa(path: str | Path, predictions: Sequence[Prediction], task: PairTask) -> None:
     """Write a submission. Pairs and questions without an id are numbered from 1."""
     check_mediqa(task)
     names = ["0", "1"] if len(task.labels) == 2 else [meaning(label) for label in task.labels]
@@ -134,7 +134,7 @@ def write_mediqa(path: str | Path, predictions: Sequence[Prediction], task: Task
     write_submission(path, rows)
 
 
-def check_mediqa(task: Task) -> None:
+def check_mediqa(task: PairTask) -> None:
     if task.kind == "classes":
         raise InputError(
             f"MEDIQA has no task with the labels {', '.join(task.labels)}. Drop --format mediqa."

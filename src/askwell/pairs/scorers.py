@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from askwell.metrics.calibration import Floats
 from askwell.metrics.newton import logistic_loss, minimise
-from askwell.pairs.signals import Reading
+from askwell.pairs.signals import PairFeatures
 
 # All chosen by cross-validation over whole questions.
 _FILTER_PENALTY, _RANKER_PENALTY = 60.0, 40.0
@@ -32,12 +32,12 @@ class Scale:
     spread: Floats
 
     @classmethod
-    def fit(cls, readings: Sequence[Reading]) -> "Scale":
+    def fit(cls, readings: Sequence[PairFeatures]) -> "Scale":
         values = np.array([list(reading.signals.values()) for reading in readings])
         # A signal that hardly varied in training must not blow up when it does.
         return cls(list(readings[0].signals), values.mean(axis=0), np.maximum(values.std(axis=0), 0.05))
 
-    def apply(self, readings: Sequence[Reading]) -> Floats:
+    def apply(self, readings: Sequence[PairFeatures]) -> Floats:
         values = np.array([[reading.signals[name] for name in self.names] for reading in readings])
         return np.asarray((values - self.mean) / self.spread)
 
@@ -55,7 +55,7 @@ class Filter:
     threshold: float = 0.0
 
     @classmethod
-    def fit(cls, readings: Sequence[Reading], targets: Floats, seed: int) -> "Filter":
+    def fit(cls, readings: Sequence[PairFeatures], targets: Floats, seed: int) -> "Filter":
         scale = Scale.fit(readings)
         values = scale.apply(readings)
         landmarks = np.random.default_rng(seed).permutation(values)[:_LANDMARKS]
@@ -70,14 +70,14 @@ class Filter:
             scale, landmarks, np.r_[whitening @ found[:count], found[count:-1]], -_CONSTANT * found[-1]
         )
 
-    def odds(self, readings: Sequence[Reading]) -> Floats:
+    def odds(self, readings: Sequence[PairFeatures]) -> Floats:
         """The log-odds that each answer is good."""
         values = self.scale.apply(readings)
         return np.asarray(
             np.hstack([_nearness(values, self.landmarks), values]) @ self.weights - self.threshold
         )
 
-    def calibrated(self, readings: Sequence[Reading], truth: NDArray[np.intp]) -> "Filter":
+    def calibrated(self, readings: Sequence[PairFeatures], truth: NDArray[np.intp]) -> "Filter":
         """With the threshold at which it expects as many good answers as there are."""
         ones = np.ones((len(truth), 1))
         shift = _logistic(ones, truth.astype(float), ones[:, 0], 1.0, self.odds(readings))[0]
@@ -94,7 +94,7 @@ class Ranker:
 
     @classmethod
     def fit(
-        cls, readings: Sequence[Reading], rankings: Sequence[list[int]], good: NDArray[np.intp]
+        cls, readings: Sequence[PairFeatures], rankings: Sequence[list[int]], good: NDArray[np.intp]
     ) -> "Ranker":
         """Each of `rankings` has the rows of a question's answers, best first."""
         uses = Counter(term for reading in readings for term in reading.terms)
@@ -113,10 +113,10 @@ class Ranker:
         gaps = inputs[winners] - inputs[losers]
         return replace(blank, weights=_logistic(gaps, np.ones(len(gaps)), importance, _RANKER_PENALTY))
 
-    def scores(self, readings: Sequence[Reading]) -> Floats:
+    def scores(self, readings: Sequence[PairFeatures]) -> Floats:
         return self._inputs(readings) @ self.weights
 
-    def _inputs(self, readings: Sequence[Reading]) -> Floats:
+    def _inputs(self, readings: Sequence[PairFeatures]) -> Floats:
         used = np.array([[word in reading.terms for word in self.words] for reading in readings], dtype=float)
         lengths = np.sqrt(np.maximum(used.sum(axis=1, keepdims=True), 1))
         return np.hstack([self.scale.apply(readings), _WORD_SCALE * used / lengths])

@@ -13,10 +13,10 @@ from askwell.files import write_text
 from askwell.pairs.answer_parts import read_question
 from askwell.pairs.context import Context, in_context
 from askwell.pairs.decoding import rows_by_group
-from askwell.pairs.models import Calibration, Outputs, PairModel, Texts
+from askwell.pairs.models import LogitCalibration, Outputs, PairModel, Texts
 from askwell.pairs.scorers import Filter, Ranker, Scale
-from askwell.pairs.signals import Reading, SignalReader
-from askwell.pairs.tasks import Task
+from askwell.pairs.signals import PairFeatures, SignalReader
+from askwell.pairs.tasks import PairTask
 from askwell.runtime.hub import read_settings
 from askwell.runtime.network import Precision
 
@@ -33,7 +33,7 @@ class Scorers:
 @dataclass
 class SignalModel(PairModel):
     reader: SignalReader
-    task: Task
+    task: PairTask
     scorers: Mapping[Context, Scorers]
     context: Context = "none"
     group_threshold: float = 0.5
@@ -46,7 +46,7 @@ class SignalModel(PairModel):
         questions = rows_by_group(question for question, _ in pairs)
         return sum(len(rows) for question, rows in questions.items() if read_question(question).is_cut)
 
-    def judge(self, readings: Sequence[Reading], questions: Sequence[str]) -> Outputs:
+    def judge(self, readings: Sequence[PairFeatures], questions: Sequence[str]) -> Outputs:
         odds, scores = np.zeros(len(readings)), np.zeros(len(readings))
         for rows in rows_by_group(questions).values():
             # A lone answer would look like the best of several.
@@ -54,7 +54,7 @@ class SignalModel(PairModel):
             answers, scorers = in_context([readings[row] for row in rows], context), self.scorers[context]
             odds[rows] = scorers.filter.odds(answers)
             scores[rows] = scorers.ranker.scores(answers) if scorers.ranker else odds[rows]
-        return Outputs(Calibration().apply(odds[:, None], self.task).probabilities, scores)
+        return Outputs(LogitCalibration().apply(odds[:, None], self.task).probabilities, scores)
 
 
 def save_scorers(folder: Path, scorers: Mapping[Context, Scorers]) -> None:
@@ -73,7 +73,7 @@ def load_signal_model(
             f"{folder} was not trained with --context {context}. Choose from: {', '.join(stored)}."
         )
     context = context or manifest["context"]
-    model = SignalModel(SignalReader(precision), Task.from_json(manifest["task"]), {}, context)
+    model = SignalModel(SignalReader(precision), PairTask.from_json(manifest["task"]), {}, context)
     model.group_threshold = manifest["group_threshold"]
     try:
         model.scorers = {name: _scorers(**stored[name]) for name in ("none", context)}

@@ -15,7 +15,7 @@ from askwell.language.titles import GENERIC_TERMS, GENERIC_WEIGHT, Name, named_s
 from askwell.language.topics import FRAME_TERMS, TOPIC_TERMS, TOPICS
 from askwell.metrics.calibration import Floats
 from askwell.pairs.answer_parts import (
-    Answer,
+    ParsedAnswer,
     Question,
     first_words,
     read_answer,
@@ -43,7 +43,7 @@ Signals = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Reading:
+class PairFeatures:
     """What was found of one pair."""
 
     signals: Signals
@@ -59,7 +59,7 @@ class SignalReader:
         self._judge = CrossEncoder(DEFAULT_JUDGE, precision, _JUDGE_TOKENS)
         self._aspects = AspectModel(self._embed, f"{self._encoder.fingerprint} {precision}")
 
-    def read(self, pairs: Texts) -> list[Reading]:
+    def read(self, pairs: Texts) -> list[PairFeatures]:
         question_of, answer_of = cache(read_question), cache(read_answer)
         parts = [(spelt_as_in(answer_of(text), question_of(asked)), answer_of(text)) for asked, text in pairs]
         if not parts:
@@ -67,7 +67,7 @@ class SignalReader:
         texts = list(dict.fromkeys(text for pair in parts for text in _texts_to_embed(*pair)))
         vectors = dict(zip(texts, self._embed(texts), strict=True))
         return [
-            Reading(
+            PairFeatures(
                 relevance | topics | _likeness(question, answer, vectors) | _words(question, answer, vectors),
                 vectors[answer.after_title(answer.opening)],
                 vectors[answer.names[0].text],
@@ -81,7 +81,7 @@ class SignalReader:
     def _embed(self, texts: list[str]) -> Vectors:
         return unit_length(self._encoder.encode(texts, "query"))
 
-    def _relevance(self, parts: Sequence[tuple[Question, Answer]]) -> list[Signals]:
+    def _relevance(self, parts: Sequence[tuple[Question, ParsedAnswer]]) -> list[Signals]:
         """The cross-encoder's log-odds, from three views of each pair."""
         views = {
             "passage_relevance": [(q.asked, a.after_title(_passage(q, a))) for q, a in parts],
@@ -92,7 +92,7 @@ class SignalReader:
         odds = np.hstack([self._judge.logits(view) for view in views.values()])
         return [dict(zip(views, row, strict=True)) for row in odds.tolist()]
 
-    def _topics(self, parts: Sequence[tuple[Question, Answer]]) -> list[Signals]:
+    def _topics(self, parts: Sequence[tuple[Question, ParsedAnswer]]) -> list[Signals]:
         masked = [
             [without_subject(text, answer.subject_terms) or "it" for text in (question.asked, answer.heading)]
             for question, answer in parts
@@ -123,7 +123,7 @@ class SignalReader:
         return found
 
 
-def _texts_to_embed(question: Question, answer: Answer) -> list[str]:
+def _texts_to_embed(question: Question, answer: ParsedAnswer) -> list[str]:
     whole = [question.text, answer.title, answer.names[0].text, answer.after_title(answer.opening)]
     return [*whole, *_question_words(question).values(), *_subject_words(answer).values()]
 
@@ -132,12 +132,12 @@ def _question_words(question: Question) -> dict[str, str]:
     return words_by_term(question.text) or {"": ""}
 
 
-def _subject_words(answer: Answer) -> dict[str, str]:
+def _subject_words(answer: ParsedAnswer) -> dict[str, str]:
     name = answer.names[0]
     return {term: word for term, word in words_by_term(name.text).items() if term in name.terms} or {"": ""}
 
 
-def _passage(question: Question, answer: Answer) -> str:
+def _passage(question: Question, answer: ParsedAnswer) -> str:
     # The title's words are all over an answer, so the others say where to look.
     in_title = set(search_terms(answer.title)) if answer.has_title else set()
     found = best_passage(answer.body, {term: 1 for term in key_terms(question.asked) if term not in in_title})
@@ -149,7 +149,7 @@ def _marked_topics(text: str) -> set[str]:
     return {topic for topic, marks in TOPIC_TERMS.items() if marks & terms}
 
 
-def _likeness(question: Question, answer: Answer, vectors: dict[str, Vectors]) -> Signals:
+def _likeness(question: Question, answer: ParsedAnswer, vectors: dict[str, Vectors]) -> Signals:
     message, terms = vectors[question.text], key_terms(question.text)
     return {
         "title_cosine": float(message @ vectors[answer.title]),
@@ -163,7 +163,7 @@ def _likeness(question: Question, answer: Answer, vectors: dict[str, Vectors]) -
     }
 
 
-def _is_namesake(question: Question, answer: Answer) -> bool:
+def _is_namesake(question: Question, answer: ParsedAnswer) -> bool:
     """Whether the title swaps the name asked about for another, which vectors take for the same."""
     asked, offered = split_words(question.text), split_words(answer.title)
     ours, theirs = set(marked_names(asked)), set(marked_names(offered))
@@ -180,7 +180,7 @@ def _is_namesake(question: Question, answer: Answer) -> bool:
     )
 
 
-def _words(question: Question, answer: Answer, vectors: dict[str, Vectors]) -> Signals:
+def _words(question: Question, answer: ParsedAnswer, vectors: dict[str, Vectors]) -> Signals:
     """Word against word. One counts by how near its vector is to its text's, which needs no corpus."""
     asked, naming = _question_words(question), _subject_words(answer)
     ours, theirs = (np.array([vectors[word] for word in words.values()]) for words in (asked, naming))

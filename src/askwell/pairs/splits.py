@@ -6,7 +6,7 @@ from functools import cache
 
 from askwell.errors import InputError
 from askwell.pairs.decoding import rows_by_group
-from askwell.pairs.tasks import Task, group_of
+from askwell.pairs.tasks import PairTask, group_of
 from askwell.records import Pair
 from askwell.text.words import split_words
 
@@ -20,7 +20,7 @@ def subset(pairs: Sequence[Pair], limit: int | None) -> list[Pair]:
     return [pairs[row] for row in sorted(chosen)]
 
 
-def hold_out(pairs: Sequence[Pair], task: Task | None, share: float) -> tuple[list[Pair], list[Pair]]:
+def hold_out(pairs: Sequence[Pair], task: PairTask | None, share: float) -> tuple[list[Pair], list[Pair]]:
     """Training and dev pairs that share no group. With a task, dev gets each class that training can spare.
 
     The split depends on no seed, so that models trained apart can be compared and combined on it.

@@ -59,7 +59,7 @@ def question_of(pair: Pair) -> tuple[str | None, str]:
 
 
 @dataclass(frozen=True)
-class Task:
+class PairTask:
     kind: Kind
     labels: tuple[str, ...]
     """As the data spells them. Of two, the positive is last; inference has the order of `INFERENCE`."""
@@ -67,7 +67,7 @@ class Task:
     """The lowest grade of a good answer."""
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Task":
+    def from_json(cls, stored: Mapping[str, Any]) -> "PairTask":
         return cls(stored["kind"], tuple(stored["labels"]), stored["good_from"])
 
     def column(self, label: str) -> int | None:
@@ -103,7 +103,7 @@ class Task:
         return column
 
 
-def infer_task(pairs: Sequence[Pair], kind: Kind | None = None, good_from: float | None = None) -> Task:
+def infer_task(pairs: Sequence[Pair], kind: Kind | None = None, good_from: float | None = None) -> PairTask:
     """The task that the labels of `pairs` set. `kind` settles what they leave open, such as 0, 1 and 2."""
     require_labels(pairs)
     if kind == "graded" or (kind is None and (good_from is not None or _has_grades(pairs))):
@@ -135,25 +135,25 @@ def require_labels(pairs: Sequence[Pair]) -> None:
             )
 
 
-def task_of_model(labels: Sequence[str]) -> Task | None:
+def task_of_model(labels: Sequence[str]) -> PairTask | None:
     """The task of a classifier with these outputs, or None if their names do not tell."""
-    for task in (Task("binary", (NOT_ENTAILMENT, ENTAILMENT)), Task("inference", INFERENCE)):
+    for task in (PairTask("binary", (NOT_ENTAILMENT, ENTAILMENT)), PairTask("inference", INFERENCE)):
         if order := task.order_of(labels):
-            return Task(task.kind, tuple(labels[place] for place in order))
-    return None if any(label.startswith("LABEL_") for label in labels) else Task("classes", tuple(labels))
+            return PairTask(task.kind, tuple(labels[place] for place in order))
+    return None if any(label.startswith("LABEL_") for label in labels) else PairTask("classes", tuple(labels))
 
 
-def _task_of_labels(spellings: dict[str, str], kind: Kind | None, pairs: Sequence[Pair]) -> Task:
+def _task_of_labels(spellings: dict[str, str], kind: Kind | None, pairs: Sequence[Pair]) -> PairTask:
     """Labels beside a whole known set are left out of the task, so that they are reported as unknown."""
     are_numbers = all(parse_number(label) is not None for label in spellings.values())
     if kind != "classes":
         if all(name in spellings for name in INFERENCE):
-            return Task("inference", tuple(spellings[name] for name in INFERENCE))
+            return PairTask("inference", tuple(spellings[name] for name in INFERENCE))
         negative = next(
             (name for name in (NOT_ENTAILMENT, CONTRADICTION, NEUTRAL) if name in spellings), None
         )
         if ENTAILMENT in spellings and negative and not (are_numbers and len(spellings) > 2):
-            return Task("binary", (spellings[negative], spellings[ENTAILMENT]))
+            return PairTask("binary", (spellings[negative], spellings[ENTAILMENT]))
         counts = Counter(meaning(_label(pair)) for pair in pairs)
         stray = next((pair for pair in pairs if counts[meaning(_label(pair))] == 1), None)
         if stray and len(pairs) > 10 * len(counts):
@@ -161,7 +161,7 @@ def _task_of_labels(spellings: dict[str, str], kind: Kind | None, pairs: Sequenc
                 f"{stray.origin} has the unknown label '{stray.label}', which no other pair has. "
                 "Correct it, or give --task classes or --task graded if it is meant."
             )
-    return Task("classes", tuple(sorted(spellings.values())))
+    return PairTask("classes", tuple(sorted(spellings.values())))
 
 
 def _has_grades(pairs: Sequence[Pair]) -> bool:
@@ -176,14 +176,14 @@ def _has_grades(pairs: Sequence[Pair]) -> bool:
     return len(counts) > 3 or not counts.keys() <= {0, 1, 2, 3}
 
 
-def _graded_task(pairs: Sequence[Pair], good_from: float | None) -> Task:
+def _graded_task(pairs: Sequence[Pair], good_from: float | None) -> PairTask:
     grades = {_grade(pair) for pair in pairs}
     if good_from is None and grades <= _MEDIQA_GRADES:
         good_from = _MEDIQA_GOOD_FROM
     elif good_from is None:
         middle = (min(grades) + max(grades)) / 2
         good_from = min((grade for grade in grades if grade > middle), default=middle)
-    return Task("graded", ("0", "1"), good_from)
+    return PairTask("graded", ("0", "1"), good_from)
 
 
 def _label(pair: Pair) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from askwell.embeddings.protocol import Vectors
 from askwell.files import cache_folder, write_text
-from askwell.probing.splits import Plan, Rows
+from askwell.probing.splits import Rows, ScoringPlan
 from askwell.runtime.fingerprints import fingerprint
 
 Classifier = Literal["logistic", "adam"]
@@ -21,7 +21,7 @@ _VERSION = 1  # raise it when the same vectors and plan would give another outco
 @dataclass(frozen=True)
 class Cell:
     features: Vectors
-    plan: Plan
+    plan: ScoringPlan
     classifier: Classifier
 
 
@@ -31,10 +31,10 @@ class Outcome:
     """For each round, at its chosen penalty."""
     penalties: list[float]
     predictions: list[int]
-    """For the rows of `Plan.test`."""
+    """For the rows of `ScoringPlan.test`."""
 
 
-def penalty_grid(plan: Plan, classifier: Classifier) -> list[float]:
+def penalty_grid(plan: ScoringPlan, classifier: Classifier) -> list[float]:
     """SentEval's grids: weight decays for Adam, and values of C for logistic regression."""
     if classifier == "adam":
         return [1e-5, 1e-4, 1e-3, 1e-2]
@@ -87,7 +87,7 @@ def digest(*arrays: np.ndarray) -> str:
     return state.hexdigest()[:32]
 
 
-def plan_digest(plan: Plan) -> str:
+def plan_digest(plan: ScoringPlan) -> str:
     rows = [part for fits in plan.rounds for fit in fits for part in (fit.train, fit.dev, fit.test)]
     return digest(plan.labels, *rows)
 

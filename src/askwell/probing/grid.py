@@ -28,15 +28,15 @@ from askwell.probing.cells import (
 from askwell.probing.parts import Encoded, Source, open_part
 from askwell.probing.report import ProbeReport
 from askwell.probing.scoring import TaskRun, build_report
-from askwell.probing.splits import Plan, plan_task
-from askwell.probing.tasks import Task, load_task
+from askwell.probing.splits import ScoringPlan, plan_task
+from askwell.probing.tasks import ProbeTask, load_task
 from askwell.progress import Progress, silent
 from askwell.runtime.cpus import usable_cpus
 from askwell.runtime.executor import map_lazily, open_executor
 
 
 def probe(
-    tasks: Iterable[Task | str | Path],
+    tasks: Iterable[ProbeTask | str | Path],
     embeddings: Iterable[str | Path],
     *,
     named: Mapping[str, Source] | None = None,
@@ -78,10 +78,10 @@ def probe(
     return build_report(runs, recipes, asked, classifier=classifier, folds=folds, search=bool(search))
 
 
-def _load_tasks(sources: Iterable[Task | str | Path]) -> list[Task]:
-    tasks: dict[str, Task] = {}
+def _load_tasks(sources: Iterable[ProbeTask | str | Path]) -> list[ProbeTask]:
+    tasks: dict[str, ProbeTask] = {}
     for source in sources:
-        task = source if isinstance(source, Task) else load_task(source)
+        task = source if isinstance(source, ProbeTask) else load_task(source)
         if tasks.setdefault(task.name, task) != task:
             raise InputError(f"Two tasks are called '{task.name}'. Rename the file or folder of one.")
     return list(tasks.values())
@@ -105,8 +105,8 @@ def _recipes(asked: Sequence[str], search: int) -> dict[str, list[str]]:
 class _Column:
     """All embeddings on one task."""
 
-    task: Task
-    plan: Plan
+    task: ProbeTask
+    plan: ScoringPlan
     classifier: Classifier
     recipes: Mapping[str, Sequence[str]]
     encoded: Mapping[str, Encoded]

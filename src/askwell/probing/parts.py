@@ -23,7 +23,7 @@ from askwell.probing.plugin import (
     load_script,
     start_task,
 )
-from askwell.probing.tasks import Task
+from askwell.probing.tasks import ProbeTask
 from askwell.progress import Progress
 
 Source = str | Path | Embedding | SentEvalBatcher
@@ -46,7 +46,7 @@ class Encoded:
     notices: dict[str, int]
 
 
-def task_texts(task: Task) -> list[str]:
+def task_texts(task: ProbeTask) -> list[str]:
     """The texts in file order; for pairs, all first texts and then all second. An .npy holds these rows."""
     return [text for column in zip(*(each.texts for each in task.examples), strict=True) for text in column]
 
@@ -67,7 +67,7 @@ class _SpecPart:
         self._embedding = load_embedding(spec, notify=ignore_notice)
         self._precomputed = any(absolute_spec(part).startswith("npy:") for part in split_spec(spec))
 
-    def encode(self, task: Task, progress: Progress) -> Encoded:
+    def encode(self, task: ProbeTask, progress: Progress) -> Encoded:
         texts, step = task_texts(task), f"{task.name}: encoding with {self._name}"
         size = _DOCUMENTS_A_STEP if task.in_documents else _TEXTS_A_STEP
         if self._precomputed:  # rows may be matched by position, so they go in one call
@@ -93,7 +93,7 @@ class _ForeignPart:
     def __init__(self, name: str, source: Embedding | SentEvalBatcher) -> None:
         self._name, self._source = name, source
 
-    def encode(self, task: Task, progress: Progress) -> Encoded:
+    def encode(self, task: ProbeTask, progress: Progress) -> Encoded:
         texts, source, notices = task_texts(task), self._source, {}
         encode = (
             start_task(source, task.name, texts) if isinstance(source, SentEvalBatcher) else source.encode
@@ -120,7 +120,7 @@ class _ForeignPart:
         return Encoded(vectors, _seconds_per_text(encode, texts), notices)
 
 
-def _documents(task: Task) -> list[list[str]]:
+def _documents(task: ProbeTask) -> list[list[str]]:
     return [
         [each.texts[0] for each in members] for _, members in groupby(task.examples, lambda each: each.group)
     ]
@@ -141,7 +141,7 @@ def _in_steps(
     return np.vstack(blocks)
 
 
-def _require_finite(vectors: Vectors, name: str, task: Task) -> None:
+def _require_finite(vectors: Vectors, name: str, task: ProbeTask) -> None:
     # Beyond this size, the products of pairs and the Hessian overflow float32.
     if broken := int((~(np.abs(vectors) < 1e6).all(axis=1)).sum()):
         raise InputError(

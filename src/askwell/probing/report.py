@@ -43,7 +43,7 @@ class Delta:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PartsComparison:
     """A combination against its parts, on one task."""
 
     task: str
@@ -94,7 +94,7 @@ class ProbeReport:
     """The cells that were asked for."""
     other_results: list[Result]
     """The parts of combinations, and the candidates of a search."""
-    comparisons: list[Comparison]
+    comparisons: list[PartsComparison]
     summaries: list[Summary]
     search: list[Choice]
     recommendation: Recommendation

@@ -13,15 +13,15 @@ from askwell.probing.recommending import recommend
 from askwell.probing.report import (
     POINT,
     Choice,
-    Comparison,
     Delta,
+    PartsComparison,
     ProbeReport,
     Result,
     Summary,
     TaskSummary,
     Verdict,
 )
-from askwell.probing.splits import Plan
+from askwell.probing.splits import ScoringPlan
 
 Draws = NDArray[np.float64]
 """An accuracy on the test rows, followed by its value on each of their resamples."""
@@ -30,7 +30,7 @@ Draws = NDArray[np.float64]
 @dataclass(frozen=True)
 class TaskRun:
     name: str
-    plan: Plan
+    plan: ScoringPlan
     outcomes: Mapping[str, Outcome]
     widths: Mapping[str, int]
     seconds_per_text: Mapping[str, float | None]
@@ -122,9 +122,9 @@ def _deltas(name: str, parts: Sequence[str], draws: Mapping[str, Draws]) -> list
     return [Delta(part, float(each[0]), _interval(each)) for part, each in differences.items()]
 
 
-def _compare(task: str, name: str, deltas: list[Delta]) -> Comparison:
+def _compare(task: str, name: str, deltas: list[Delta]) -> PartsComparison:
     least = min(deltas, key=lambda each: each.delta)
-    return Comparison(task, name, verdict(least.delta), excludes_zero(least.interval), deltas)
+    return PartsComparison(task, name, verdict(least.delta), excludes_zero(least.interval), deltas)
 
 
 def excludes_zero(interval: Interval) -> bool:
@@ -136,7 +136,7 @@ def _summarise(
     parts: list[str],
     runs: Sequence[TaskRun],
     macro: Mapping[str, Draws],
-    comparisons: Sequence[Comparison],
+    comparisons: Sequence[PartsComparison],
 ) -> Summary:
     times = [run.seconds_per_text[part] for run in runs for part in set(parts)]
     known = [seconds for seconds in times if seconds is not None]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from askwell.datasets.senteval import LAYOUTS
 from askwell.errors import InputError
 from askwell.formats.values import parse_yes_or_no
-from askwell.probing.tasks import Example, Task
+from askwell.probing.tasks import ProbeExample, ProbeTask
 
 Rows = NDArray[np.intp]
 Protocol = Literal["nested folds", "folds on train", "fixed split"]
@@ -31,7 +31,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ScoringPlan:
     """How a task is scored, whatever the embedding. Rows count the task's labelled examples."""
 
     protocol: Protocol
@@ -50,7 +50,7 @@ class Plan:
         return np.concatenate([fits[-1].test for fits in self.rounds])
 
 
-def plan_task(task: Task, folds: int) -> Plan:
+def plan_task(task: ProbeTask, folds: int) -> ScoringPlan:
     """Without test rows, nested folds. With them, the dev rows choose the penalty, or else folds on train."""
     if folds < 2:
         raise InputError(f"{folds} folds leave nothing to hold out. Give --folds 2 or more.")
@@ -90,10 +90,10 @@ def plan_task(task: Task, folds: int) -> Plan:
     notices += _small_classes(classes, labels[train], 1 if len(dev) else folds)
     if shared := int(np.isin(groups[test], groups[train]).sum()):
         notices.append(f"{shared:,} test samples share their text or group with a training sample.")
-    return Plan(protocol, classes, labels, groups, tuple(rounds), tuple(notices))
+    return ScoringPlan(protocol, classes, labels, groups, tuple(rounds), tuple(notices))
 
 
-def _classes(task: Task, examples: list[Example]) -> tuple[str, ...]:
+def _classes(task: ProbeTask, examples: list[ProbeExample]) -> tuple[str, ...]:
     counts = Counter(str(example.label) for example in examples)
     if len(counts) > max(2, len(examples) / 2):
         raise InputError(
@@ -107,7 +107,7 @@ def _classes(task: Task, examples: list[Example]) -> tuple[str, ...]:
     return tuple(sorted(counts))
 
 
-def _lengths(example: Example) -> list[int]:
+def _lengths(example: ProbeExample) -> list[int]:
     return [len(text.split()) for text in example.texts]
 
 

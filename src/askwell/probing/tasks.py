@@ -27,7 +27,7 @@ _LABEL_NAMES = ("label", "gold_label", "class", "category", "topic", "intent", "
 
 
 @dataclass(frozen=True)
-class Example:
+class ProbeExample:
     texts: tuple[str, ...]
     """One text, or a pair."""
     label: str | None
@@ -38,20 +38,20 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Task:
+class ProbeTask:
     """Labelled texts to probe with. `load_task` makes one."""
 
     name: str
-    examples: tuple[Example, ...] = field(repr=False)
+    examples: tuple[ProbeExample, ...] = field(repr=False)
     in_documents: bool = False
     """Whether each group is a document, whose sentences are encoded in each other's context."""
     notices: tuple[str, ...] = ()
 
     @property
-    def labelled(self) -> list[Example]:
+    def labelled(self) -> list[ProbeExample]:
         return [example for example in self.examples if example.label is not None]
 
-    def sample(self, size: int, *, split: str = "train") -> "Task":
+    def sample(self, size: int, *, split: str = "train") -> "ProbeTask":
         """The task with `split` cut to about `size` examples, in whole groups drawn with a fixed seed."""
         sizes = Counter(example.group for example in self.examples if example.split == split)
         if sizes.total() <= size:
@@ -75,7 +75,7 @@ def load_task(
     text_columns: Sequence[str] = (),
     label_column: str | None = None,
     group_column: str | None = None,
-) -> Task:
+) -> ProbeTask:
     """A SentEval task by name, a table, a WikiSection file, or a folder of train, dev and test files.
 
     `data` holds SentEval's `downstream` folder, and defaults to `ASKWELL_DATA`.
@@ -91,7 +91,7 @@ def load_task(
         raise InputError(f"{len(text_columns)} text columns were named. Name one, or two for pairs.")
     files = _split_files(path) if path.is_dir() else [("train", path)]
     in_documents = _is_wikisection(files[0][1])
-    examples: list[Example] = []
+    examples: list[ProbeExample] = []
     notices: list[str] = []
     for split, file in files:
         if in_documents:
@@ -105,10 +105,10 @@ def load_task(
         raise InputError(f"{path} mixes single texts and pairs. Give all its files the same columns.")
     name = path.resolve().name if path.is_dir() else path.stem
     examples = _one_spelling_a_label(examples, notices)
-    return Task(name, tuple(examples), in_documents, tuple(notices))
+    return ProbeTask(name, tuple(examples), in_documents, tuple(notices))
 
 
-def _one_spelling_a_label(examples: list[Example], notices: list[str]) -> list[Example]:
+def _one_spelling_a_label(examples: list[ProbeExample], notices: list[str]) -> list[ProbeExample]:
     """Labels such as 1 and 1.0, or "Yes" and "yes", take the commonest spelling."""
     counts = Counter(example.label for example in examples if example.label)
     key = _label_key_for(counts)
@@ -128,15 +128,15 @@ def _label_key_for(labels: Collection[str]) -> Callable[[str], object]:
     return str.casefold if are_codes else label_key
 
 
-def _senteval_task(name: str, data: str | Path) -> Task:
+def _senteval_task(name: str, data: str | Path) -> ProbeTask:
     samples = read_senteval(name, data)
     examples = tuple(
-        Example(sample.texts, LAYOUTS[name].classes[sample.label], sample.split, str(row))
+        ProbeExample(sample.texts, LAYOUTS[name].classes[sample.label], sample.split, str(row))
         for row, sample in enumerate(samples)
     )
     blanks = sum(BLANK in sample.texts for sample in samples)
     notices = (f"{blanks} samples are blank or a lone '{BLANK}', and are kept as in SentEval.",)
-    return Task(name, examples, notices=notices if blanks else ())
+    return ProbeTask(name, examples, notices=notices if blanks else ())
 
 
 def _split_files(folder: Path) -> list[tuple[str, Path]]:
@@ -163,9 +163,9 @@ def _is_wikisection(file: Path) -> bool:
     return bool(re.search(r'"section(Label|Heading)"\s*:', read_text(file)))
 
 
-def _sentence_examples(file: Path, split: str, notices: list[str]) -> list[Example]:
+def _sentence_examples(file: Path, split: str, notices: list[str]) -> list[ProbeExample]:
     examples = [
-        Example((sentence,), section.label, split, f"{file.name} {place}")
+        ProbeExample((sentence,), section.label, split, f"{file.name} {place}")
         for place, document in enumerate(read_wikisection(file))
         for section in document.sections
         for sentence in split_sentences(section.text)
@@ -182,7 +182,7 @@ def _table_examples(
     label_column: str | None,
     group_column: str | None,
     notices: list[str],
-) -> list[Example]:
+) -> list[ProbeExample]:
     usual = [*_TEXT_NAMES, *(name for pair in _PAIR_NAMES for name in pair), *_LABEL_NAMES]
     table = read_table(file, expect=[*text_columns, label_column, group_column, *usual])
     label = table.require(_LABEL_NAMES, label_column, flag="--label-column")
@@ -196,7 +196,7 @@ def _table_examples(
         if row[label] and all(row[column] for column in texts):
             # A repeated text in two folds would be learnt by heart.
             key = row[group] or " ".join(row[texts[0]].casefold().split())
-            examples.append(Example(tuple(row[column] for column in texts), row[label], row_split, key))
+            examples.append(ProbeExample(tuple(row[column] for column in texts), row[label], row_split, key))
         else:
             incomplete.append(row.where)
     if incomplete:

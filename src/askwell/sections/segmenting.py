@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.embeddings.protocol import Vectors, unit_length
-from askwell.embeddings.topic import Reading, TopicEmbedding
+from askwell.embeddings.topic import SentenceTopics, TopicEmbedding
 from askwell.errors import InputError
 from askwell.metrics.segmentation import merge_alike
 from askwell.text.sentences import sentence_spans
@@ -79,7 +79,7 @@ def line_starts(text: str, spans: Sequence[tuple[int, int]]) -> list[int]:
     return [0, *(at for at in range(1, len(spans)) if "\n" in text[spans[at - 1][1] : spans[at][0]])]
 
 
-def deviation(reading: Reading, method: Method, smoothing: float) -> Vectors:
+def deviation(reading: SentenceTopics, method: Method, smoothing: float) -> Vectors:
     """How far the embedding moves between each sentence and the one before it."""
     if not 0 <= smoothing <= 100:
         raise InputError(f"The smoothing is {smoothing}. Give a number of sentences from 0 to 100.")

@@ -17,7 +17,7 @@ from askwell.pairs.loading import ENSEMBLE_KIND, WORDS_KIND, load_pair_model, re
 from askwell.pairs.models import Outputs, PairModel, positive
 from askwell.pairs.predictions import run_model
 from askwell.pairs.splits import hold_out, subset
-from askwell.pairs.tasks import Task, group_of, has_label, infer_task
+from askwell.pairs.tasks import PairTask, group_of, has_label, infer_task
 from askwell.progress import Progress, silent
 from askwell.records import Pair
 from askwell.runtime.manifest import MANIFEST
@@ -90,7 +90,7 @@ def _student_settings(settings: TrainingSettings, first: str | Path) -> Training
 
 
 def _split(
-    pairs: list[Pair], dev: list[Pair] | None, task: Task, settings: TrainingSettings
+    pairs: list[Pair], dev: list[Pair] | None, task: PairTask, settings: TrainingSettings
 ) -> tuple[list[Pair], list[Pair]]:
     """Real labels make the better dev set, so it is held out of the labelled pairs if there are any."""
     if not pairs or dev == []:
@@ -105,7 +105,7 @@ def _split(
 
 
 def _soft_targets(
-    models: Sequence[PairModel], pairs: Sequence[Pair], task: Task, teacher: Teacher, progress: Progress
+    models: Sequence[PairModel], pairs: Sequence[Pair], task: PairTask, teacher: Teacher, progress: Progress
 ) -> Outputs:
     def run(number: int, model: PairModel) -> Outputs:
         before, in_all = number * len(pairs), len(models) * len(pairs)
@@ -142,7 +142,7 @@ def _labelled_by(
     return replace(lesson, train=filled[:count], dev=filled[count:], teacher=targets, remarks=tuple(remarks))
 
 
-def _with_class(pair: Pair, task: Task, column: int) -> Pair:
+def _with_class(pair: Pair, task: PairTask, column: int) -> Pair:
     if task.good_from is None:
         return replace(pair, label=task.labels[column])
     return replace(pair, score=task.good_from - 1 + int(column))

@@ -27,7 +27,7 @@ from askwell.training.distillation import distill_pair_model
 from askwell.training.loop import require_one_process
 from askwell.training.pair_data import source_name
 from askwell.training.pair_training import train_pair_model
-from askwell.training.recipes import LISTS, Step, read_recipe
+from askwell.training.recipes import LISTS, Step, StepPlan, read_recipe
 
 NO_RULE = "pair by pair"
 
@@ -100,6 +100,8 @@ def _key(step: Step, earlier: Mapping[str, str]) -> str:
         replace(step.settings, cache=None),
     )
     text = ascii((what, step.columns, files)).replace(str(step.folder.parent), "")  # the folder may move
+    # Stored keys spell the class as "Plan". Any other spelling would disown every finished step.
+    text = text.replace(StepPlan.__name__, "Plan", 1)
     return hashlib.sha256(text.encode()).hexdigest()
 
 

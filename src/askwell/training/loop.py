@@ -18,14 +18,14 @@ from askwell.metrics.calibration import Floats, log_loss
 from askwell.notices import Notify
 from askwell.pairs.cards import Epoch
 from askwell.pairs.evaluation import score_predictions
-from askwell.pairs.models import Calibration
+from askwell.pairs.models import LogitCalibration
 from askwell.pairs.predictions import decide
 from askwell.progress import Progress
 from askwell.runtime.cpus import usable_cpus
 from askwell.training.checkpoints import Checkpoints, Position
 from askwell.training.objectives import Objective
 from askwell.training.pair_data import TaskData
-from askwell.training.pair_network import Example, PairNetwork
+from askwell.training.pair_network import EncodedPair, PairNetwork
 from askwell.training.schedule import Batch, plan_epoch, rate_factor
 from askwell.training.settings import TrainingSettings
 
@@ -45,8 +45,8 @@ class Learner:
     data: TaskData
     network: PairNetwork[Any]
     objective: Objective
-    train: Sequence[Example]
-    dev: Sequence[Example]
+    train: Sequence[EncodedPair]
+    dev: Sequence[EncodedPair]
 
 
 def start_accelerator() -> Any:
@@ -193,7 +193,7 @@ class Trainer:
 class _Networks(nn.ModuleList):
     """All tasks' networks as the one module that accelerate wraps."""
 
-    def forward(self, task: int, examples: Sequence[Example]) -> Tensor:
+    def forward(self, task: int, examples: Sequence[EncodedPair]) -> Tensor:
         outputs: Tensor = self[task](examples)
         return outputs
 
@@ -220,6 +220,6 @@ def _match_scale(learner: Learner) -> None:
 
 def _dev_scores(logits: Floats, data: TaskData) -> dict[str, float]:
     truth = data.task.classes(data.dev)
-    outputs = Calibration.fit(logits, truth).apply(logits, data.task)
+    outputs = LogitCalibration.fit(logits, truth).apply(logits, data.task)
     scores = score_predictions(decide(outputs, data.dev, data.task), data.dev, data.task).scores()
     return {"loss": log_loss(outputs.probabilities, truth), **scores}

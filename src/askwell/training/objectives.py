@@ -11,7 +11,7 @@ from askwell.errors import InputError
 from askwell.formats.values import parse_number
 from askwell.metrics.calibration import Floats
 from askwell.pairs.decoding import rows_by_group
-from askwell.pairs.tasks import Task, question_of
+from askwell.pairs.tasks import PairTask, question_of
 from askwell.training.pair_data import TaskData
 from askwell.training.settings import TrainingSettings
 
@@ -58,7 +58,7 @@ def _pairwise_loss(scores: Tensor, relevance: Tensor) -> Tensor:
     return functional.softplus(scores[None] - scores[:, None])[is_better].sum() / is_better.sum().clamp(min=1)
 
 
-def _class_weights(choice: str | None, task: Task, counts: Floats) -> Floats:
+def _class_weights(choice: str | None, task: PairTask, counts: Floats) -> Floats:
     if choice == "balanced":
         return 1 / np.maximum(counts, 1)
     weights = np.ones(len(task.labels))

@@ -13,11 +13,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from askwell.training.pair_network import Example
+from askwell.training.pair_network import EncodedPair
 
 
 @dataclass(frozen=True)
-class Tokens(Example):
+class Tokens(EncodedPair):
     ids: list[int]
     types: list[int]
     boundary: int
@@ -25,7 +25,7 @@ class Tokens(Example):
 
 
 @dataclass(frozen=True)
-class Layout:
+class ModulePaths:
     """Where a family keeps its modules."""
 
     attention: tuple[str, str, str]
@@ -42,13 +42,13 @@ _REST = (
     *("attention.output.dense", "attention.output.LayerNorm"),
     *("intermediate.dense", "intermediate.intermediate_act_fn", "output.dense", "output.LayerNorm"),
 )
-_ROBERTA = Layout(_ATTENTION, _REST, "classifier.dense", positions_follow_padding=True)
+_ROBERTA = ModulePaths(_ATTENTION, _REST, "classifier.dense", positions_follow_padding=True)
 _LAYOUTS = {
-    "bert": Layout(_ATTENTION, _REST, "bert.pooler.dense"),
+    "bert": ModulePaths(_ATTENTION, _REST, "bert.pooler.dense"),
     "roberta": _ROBERTA,
     "xlm-roberta": _ROBERTA,
     "camembert": _ROBERTA,
-    "distilbert": Layout(
+    "distilbert": ModulePaths(
         ("attention.q_lin", "attention.k_lin", "attention.v_lin"),
         ("attention.out_lin", "sa_layer_norm", "ffn.lin1", "ffn.activation", "ffn.lin2", "output_layer_norm"),
         "pre_classifier",
@@ -57,7 +57,7 @@ _LAYOUTS = {
 
 
 class PackedPass:
-    def __init__(self, base: Any, layout: Layout) -> None:
+    def __init__(self, base: Any, layout: ModulePaths) -> None:
         self.base, self.layout, config = base, layout, base.config
         self.is_distilbert = config.model_type == "distilbert"
         self.heads: int = config.num_attention_heads

@@ -11,7 +11,7 @@ from askwell.notices import Notify
 from askwell.pairs.evaluation import RANKING_METRICS
 from askwell.pairs.models import Outputs
 from askwell.pairs.splits import hold_out, subset
-from askwell.pairs.tasks import Task, file_of, infer_task, meaning, require_labels
+from askwell.pairs.tasks import PairTask, file_of, infer_task, meaning, require_labels
 from askwell.records import Pair
 from askwell.training.settings import TrainingSettings
 
@@ -19,7 +19,7 @@ from askwell.training.settings import TrainingSettings
 @dataclass(frozen=True)
 class TaskData:
     name: str
-    task: Task
+    task: PairTask
     train: list[Pair]
     dev: list[Pair]
     held_out: bool
@@ -63,7 +63,7 @@ def source_name(pairs: Sequence[Pair]) -> str:
     return " + ".join(Path(file).name for file in files if file) or "The data"
 
 
-def check_settings(task: Task, settings: TrainingSettings) -> None:
+def check_settings(task: PairTask, settings: TrainingSettings) -> None:
     """Stop at settings that do not suit the task."""
     if settings.gives_score and len(task.labels) != 2:
         raise InputError(f"--head {settings.head} needs grades or two labels. Use the linear or SAN head.")
@@ -89,7 +89,7 @@ def _report_merged_labels(pairs: Sequence[Pair], notify: Notify) -> None:
 
 
 def _split(
-    name: str, task: Task, pairs: list[Pair], dev: list[Pair] | None, settings: TrainingSettings
+    name: str, task: PairTask, pairs: list[Pair], dev: list[Pair] | None, settings: TrainingSettings
 ) -> TaskData:
     _require_two_classes(name, task, pairs)
     train, held = hold_out(pairs, task, settings.dev_share) if dev is None else (pairs, dev)
@@ -104,7 +104,7 @@ def _split(
     return TaskData(name, task, train, held, held_out=dev is None)
 
 
-def _require_two_classes(name: str, task: Task, pairs: Sequence[Pair]) -> None:
+def _require_two_classes(name: str, task: PairTask, pairs: Sequence[Pair]) -> None:
     classes = set(task.classes(pairs).tolist())
     if len(classes) < 2:
         found = f"only one class, '{task.labels[classes.pop()]}'" if classes else "no pairs"

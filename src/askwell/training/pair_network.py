@@ -19,14 +19,14 @@ _PAIRS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
-class Example:
+class EncodedPair:
     """A pair as a network reads it."""
 
     tokens_read: int
     tokens_in_all: int
 
 
-Encoded = TypeVar("Encoded", bound=Example)
+Encoded = TypeVar("Encoded", bound=EncodedPair)
 
 
 class PairNetwork(nn.Module, ABC, Generic[Encoded]):

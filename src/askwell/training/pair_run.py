@@ -21,8 +21,8 @@ from askwell.pairs.combining import EPOCHS_FOLDER, TASKS_FOLDER
 from askwell.pairs.decoding import fit_group_threshold
 from askwell.pairs.inspection import DataReport, inspect_pairs
 from askwell.pairs.loading import ABBREVIATIONS_FILE
-from askwell.pairs.models import Calibration, Preparation, texts_of
-from askwell.pairs.tasks import Task, group_of
+from askwell.pairs.models import LogitCalibration, Preparation, texts_of
+from askwell.pairs.tasks import PairTask, group_of
 from askwell.progress import Progress
 from askwell.runtime.manifest import write_manifest
 from askwell.training.loop import DivergedError, Learner, Trainer, best_epoch, start_accelerator
@@ -35,7 +35,7 @@ from askwell.training.settings import Head, TrainingSettings
 @dataclass(frozen=True)
 class TrainingResult:
     folder: Path
-    task: Task
+    task: PairTask
     settings: TrainingSettings
     """With the open choices filled in."""
     data: list[DataReport]
@@ -66,7 +66,9 @@ def run_key(tasks: Sequence[TaskData], settings: TrainingSettings) -> str:
     digest = hashlib.sha256(ascii(replace(settings, cache=None, cache_limit=0)).encode())
     for data in tasks:
         pairs = [(p.first, p.second, p.label, p.group, p.score, p.rank) for p in (*data.train, *data.dev)]
-        digest.update(ascii((data.task, len(data.train), pairs)).encode())
+        text = ascii((data.task, len(data.train), pairs))
+        # Checkpoints on disk are named by keys that spell the class as "Task".
+        digest.update(text.replace(PairTask.__name__, "Task", 1).encode())
         if data.teacher:
             digest.update(data.teacher.probabilities.tobytes())
     return digest.hexdigest()[:16]
@@ -196,7 +198,7 @@ class _Calibrated:
 
     def __init__(self, logits: Floats, data: TaskData) -> None:
         truth = data.task.classes(data.dev)
-        self.calibration = Calibration.fit(logits, truth)
+        self.calibration = LogitCalibration.fit(logits, truth)
         outputs = self.calibration.apply(logits, data.task)
         self.group_threshold = fit_group_threshold(
             outputs.probabilities, list(map(group_of, data.dev)), truth
@@ -204,7 +206,7 @@ class _Calibrated:
         self.figures = DevFigures.measure(outputs, data.dev, data.task)
 
 
-def build_network(task: Task, settings: TrainingSettings, body: Any = None) -> PairNetwork[Any]:
+def build_network(task: PairTask, settings: TrainingSettings, body: Any = None) -> PairNetwork[Any]:
     if settings.architecture == "signals":
         raise InputError("--architecture signals makes no pool or student. Train one such model by itself.")
     # Importing transformers takes seconds, which the word-vector models need not wait.

@@ -22,7 +22,7 @@ LISTS = ("train", "dev", "test", "exclude", "also", "ensemble", "distill")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class StepPlan:
     """What a step does, besides its training settings and columns."""
 
     name: str = ""
@@ -49,7 +49,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Step:
-    plan: Plan
+    plan: StepPlan
     settings: TrainingSettings
     columns: PairColumns
     folder: Path
@@ -122,7 +122,7 @@ def _step(keys: dict[str, Any], out: Path, earlier: Mapping[str, Step], needs_na
     keys = {
         k: resolve((v,) if k in (*LISTS, "groups") and isinstance(v, str) else v) for k, v in keys.items()
     }
-    kinds = (Plan, TrainingSettings, PairColumns)
+    kinds = (StepPlan, TrainingSettings, PairColumns)
     known = [option.name for kind in kinds for option in fields(kind)]
     for key in keys.keys() - known:
         close = get_close_matches(key, known, 1)
@@ -133,7 +133,7 @@ def _step(keys: dict[str, Any], out: Path, earlier: Mapping[str, Step], needs_na
         {f.name: keys[f.name] for f in fields(kind) if f.name in keys} for kind in kinds
     )
     step = Step(
-        Plan(**plan),
+        StepPlan(**plan),
         TrainingSettings(**settings),
         PairColumns(**columns),
         out / str(keys.get("name", "")),

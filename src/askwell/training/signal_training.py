@@ -19,8 +19,8 @@ from askwell.pairs.models import texts_of
 from askwell.pairs.predictions import batches
 from askwell.pairs.scorers import Filter, Ranker
 from askwell.pairs.signal_model import SIGNALS_KIND, Scorers, SignalModel, save_scorers
-from askwell.pairs.signals import Reading, SignalReader
-from askwell.pairs.tasks import Task, group_of, question_of
+from askwell.pairs.signals import PairFeatures, SignalReader
+from askwell.pairs.tasks import PairTask, group_of, question_of
 from askwell.progress import Progress
 from askwell.records import Pair
 from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
@@ -94,7 +94,7 @@ def train_signal_model(
 
 
 def fit_scorers(
-    pairs: Sequence[Pair], readings: Sequence[Reading], task: Task, context: Context, seed: int
+    pairs: Sequence[Pair], readings: Sequence[PairFeatures], task: PairTask, context: Context, seed: int
 ) -> Scorers:
     pairs, readings = _with_context(pairs, readings, context)
     good = task.classes(pairs)
@@ -107,8 +107,8 @@ def fit_scorers(
     return Scorers(Filter.fit(readings, _targets(pairs, task), seed), ranker)
 
 
-def _read(reader: SignalReader, pairs: Sequence[Pair], progress: Progress) -> list[Reading]:
-    found: dict[int, Reading] = {}
+def _read(reader: SignalReader, pairs: Sequence[Pair], progress: Progress) -> list[PairFeatures]:
+    found: dict[int, PairFeatures] = {}
     for rows in batches(pairs):
         progress("Reading", len(found), len(pairs))
         found |= zip(rows, reader.read(texts_of([pairs[row] for row in rows])), strict=True)
@@ -117,8 +117,8 @@ def _read(reader: SignalReader, pairs: Sequence[Pair], progress: Progress) -> li
 
 
 def _with_context(
-    pairs: Sequence[Pair], readings: Sequence[Reading], context: Context
-) -> tuple[list[Pair], list[Reading]]:
+    pairs: Sequence[Pair], readings: Sequence[PairFeatures], context: Context
+) -> tuple[list[Pair], list[PairFeatures]]:
     """The pairs that this context's scorers would get, each question's together."""
     groups = rows_by_group(pair.first for pair in pairs).values()
     kept = [rows for rows in groups if context == "none" or len(rows) > 1]
@@ -128,7 +128,7 @@ def _with_context(
     )
 
 
-def _targets(pairs: Sequence[Pair], task: Task) -> Floats:
+def _targets(pairs: Sequence[Pair], task: PairTask) -> Floats:
     grades = task.relevance([replace(pair, rank=None) for pair in pairs])
     heights = (grades - grades.min()) / (np.ptp(grades) or 1)
     return np.asarray((1 - _SAY_OF_THE_GRADE) * task.classes(pairs) + _SAY_OF_THE_GRADE * heights)

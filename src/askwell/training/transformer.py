@@ -16,7 +16,7 @@ from torch.nn import functional
 from askwell.errors import ModelError
 from askwell.pairs.loading import ENCODER_KIND, SAN_KIND, STOCK_MODELS
 from askwell.pairs.models import Texts
-from askwell.pairs.tasks import Task
+from askwell.pairs.tasks import PairTask
 from askwell.progress import Progress
 from askwell.runtime.manifest import MANIFEST
 from askwell.training.adapters import merged
@@ -34,7 +34,7 @@ _DROPOUT = 0.1
 class TransformerNetwork(PairNetwork[Tokens]):
     body: EncoderBody
 
-    def __init__(self, task: Task, settings: TrainingSettings, body: EncoderBody | None = None) -> None:
+    def __init__(self, task: PairTask, settings: TrainingSettings, body: EncoderBody | None = None) -> None:
         """`body` is that of another task's network, to share."""
         super().__init__()
         self.source = settings.encoder or STOCK_MODELS["nli" if task.kind == "inference" else "qa"]
@@ -124,7 +124,7 @@ class TransformerNetwork(PairNetwork[Tokens]):
         reserved = getattr(getattr(self.body.base, "embeddings", None), "padding_idx", -1) + 1
         return int(getattr(config, "max_position_embeddings", 512) - reserved)
 
-    def _set_san(self, task: Task, folder: Path) -> None:
+    def _set_san(self, task: PairTask, folder: Path) -> None:
         config = self.classifier.config
         self.san = AnswerNetwork(config.hidden_size, len(task.labels), self._dropout, self._spread)
         self.kind, self.output = SAN_KIND, self.san.output
@@ -140,7 +140,7 @@ class TransformerNetwork(PairNetwork[Tokens]):
             self.head_is_kept = True
         _name_outputs(self.classifier, task.labels)
 
-    def _set_linear_head(self, task: Task, gives_score: bool) -> None:
+    def _set_linear_head(self, task: PairTask, gives_score: bool) -> None:
         config, prefix = self.classifier.config, f"{self.classifier.base_model_prefix}."
         head = {
             name: module for name, module in self.classifier.named_modules() if not name.startswith(prefix)
@@ -175,13 +175,13 @@ def load(folder: Path, manifest: Mapping[str, Any]) -> TransformerNetwork:
         max_tokens=manifest["max_tokens"],
         second_first=manifest["second_first"],
     )
-    network = TransformerNetwork(Task.from_json(manifest["task"]), settings)
+    network = TransformerNetwork(PairTask.from_json(manifest["task"]), settings)
     if not network.head_is_kept:
         raise ModelError(f"{folder} has lost its {_SAN_FILE}. Restore the folder from a copy.")
     return network
 
 
-def _head_mapping(own: Sequence[str], task: Task, gives_score: bool) -> Tensor | None:
+def _head_mapping(own: Sequence[str], task: PairTask, gives_score: bool) -> Tensor | None:
     """The matrix that turns a pretrained head's outputs into the task's, or None if its labels do not fit."""
     if len(own) == 1 and gives_score:
         return torch.ones(1, 1)

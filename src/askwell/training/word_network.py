@@ -15,9 +15,9 @@ from askwell.embeddings.words import load_word_vectors, save_table
 from askwell.errors import ModelError
 from askwell.pairs.loading import WORDS_KIND
 from askwell.pairs.models import Texts
-from askwell.pairs.tasks import Task
+from askwell.pairs.tasks import PairTask
 from askwell.runtime.manifest import read_manifest, write_manifest
-from askwell.training.pair_network import Example, PairNetwork
+from askwell.training.pair_network import EncodedPair, PairNetwork
 from askwell.training.settings import TrainingSettings
 from askwell.training.word_models import WORD_MODELS, WordModel
 
@@ -26,7 +26,7 @@ _LEARNING_RATE = 1e-3
 
 
 @dataclass(frozen=True)
-class Words(Example):
+class Words(EncodedPair):
     first: list[str]
     second: list[str]
 
@@ -35,7 +35,7 @@ class WordNetwork(PairNetwork[Words]):
     kind = WORDS_KIND
     body: WordModel
 
-    def __init__(self, task: Task, settings: TrainingSettings, body: WordModel | None = None) -> None:
+    def __init__(self, task: PairTask, settings: TrainingSettings, body: WordModel | None = None) -> None:
         """`body` is that of another task's network, to share."""
         super().__init__()
         earlier = read_manifest(settings.encoder, WORDS_KIND) if settings.encoder else None
@@ -116,4 +116,4 @@ def load(folder: Path, manifest: Mapping[str, Any]) -> WordNetwork:
         head="regression" if manifest["regression"] else "linear",
         max_tokens=manifest["max_tokens"],
     )
-    return WordNetwork(Task.from_json(manifest["task"]), settings)
+    return WordNetwork(PairTask.from_json(manifest["task"]), settings)
