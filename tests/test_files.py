@@ -1,9 +1,11 @@
+import fcntl
 import os
+from pathlib import Path
 
 import pytest
 
 from askwell.errors import InputError
-from askwell.files import atomic_file, atomic_folder, write_text
+from askwell.files import atomic_file, atomic_folder, cache_folder, write_text
 
 
 def test_a_failed_write_leaves_what_was_there(tmp_path):
@@ -48,3 +50,25 @@ def test_a_private_file_stays_private_and_a_pipe_is_not_replaced(tmp_path):
 def test_a_full_disk_that_a_library_wraps_names_the_file(tmp_path):
     with pytest.raises(OSError, match=r"No space left .*/model'"), atomic_folder(tmp_path / "model"):
         raise RuntimeError("Error while serializing: I/O error: No space left on device (os error 28)")
+
+
+def test_the_cache_needs_no_home_folder_if_it_is_named(monkeypatch, tmp_path):
+    def no_home():
+        raise RuntimeError("Could not determine home directory.")
+
+    monkeypatch.setattr(Path, "home", no_home)
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv("ASKWELL_CACHE", str(tmp_path))
+    assert cache_folder("graphs") == tmp_path / "graphs"
+    monkeypatch.delenv("ASKWELL_CACHE")
+    with pytest.raises(InputError, match="Set ASKWELL_CACHE"):
+        cache_folder("graphs")
+
+
+def test_on_macos_a_write_goes_past_the_drives_cache(monkeypatch, tmp_path):
+    commands = []
+    monkeypatch.setattr("sys.platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda handle, command: commands.append(command))
+    write_text(tmp_path / "a.txt", "new")
+    assert commands == [51]

@@ -36,6 +36,14 @@ def test_the_commands_load_without_any_extra():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def test_only_the_registry_of_model_kinds_names_training_in_a_string():
+    source = ROOT / "src" / "askwell"
+    naming = [
+        path for path in source.rglob("*.py") if re.search(rb"[\"']askwell\.training", path.read_bytes())
+    ]
+    assert naming == [source / "runtime" / "kinds.py"]
+
+
 def headings(page):
     """The anchors that GitHub gives to a page's headings."""
     titles = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)

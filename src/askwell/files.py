@@ -15,14 +15,22 @@ from askwell.errors import InputError
 
 BUILT_IN_FOLDER = Path(__file__).with_name("builtin")
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _SECONDS_TO_CLAIM = 60
 
 
 def cache_folder(*parts: str) -> Path:
     """A folder under `ASKWELL_CACHE` (by default `~/.cache/askwell`), created if it is missing."""
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = Path(os.environ.get("ASKWELL_CACHE") or home / "askwell").joinpath(*parts)
+    if not (chosen := os.environ.get("ASKWELL_CACHE")):
+        try:
+            chosen = os.fspath(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "askwell"))
+            Path(chosen).mkdir(parents=True, exist_ok=True)
+        except (RuntimeError, OSError) as error:
+            raise InputError(
+                f"The cache has no place in a home folder ({error}). "
+                "Set ASKWELL_CACHE to a folder that you may write to."
+            ) from error
+    folder = Path(chosen, *parts)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
@@ -85,12 +93,12 @@ def _draft_beside(path: Path) -> Iterator[Path]:
         with _claim(home):
             yield home / path.name
     except OSError as error:
-        if error.errno in _NO_ROOM or str(home) in str(error.filename):
+        if error.errno in NO_ROOM or str(home) in str(error.filename):
             error.filename = str(path)  # the user knows nothing of the draft
         raise
     except Exception as error:
         # safetensors and tokenizers wrap a full disk in errors of their own.
-        for code in _NO_ROOM:
+        for code in NO_ROOM:
             if f"(os error {code})" in str(error):
                 raise OSError(code, os.strerror(code), str(path)) from error
         raise
@@ -130,5 +138,10 @@ def _flush(file: Path) -> None:
     handle = os.open(file, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
     try:
         os.fsync(handle)
+        if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache
+            import fcntl
+
+            with suppress(OSError):  # not every file system can
+                fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
     finally:
         os.close(handle)

@@ -17,8 +17,10 @@ from askwell.files import cache_folder
 from askwell.runtime import fingerprints
 from askwell.runtime.hub import locate_model
 from askwell.training.pretrained import encoder_folder, load_classifier
+from tests.mock_hub import running_hub
 
 RELEASED_MODELS = Path(__file__).parent.parent / "fixtures" / "format-1" / "models"
+COMMIT = "a" * 40
 DAMAGE = {
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:20]),
     "zeroed": lambda path: path.write_bytes(path.read_bytes()[:-9000].ljust(path.stat().st_size, b"\0")),
@@ -46,22 +48,9 @@ def test_what_askwell_cached_is_built_again_if_damaged(tiny_bert, monkeypatch, f
 
 @pytest.fixture
 def hub(tiny_bert, tmp_path, monkeypatch):
-    """A stand-in for the Hub's client, which keeps links to blobs as it does. Gives the revisions fetched."""
-    fetched, snapshot, blobs = [], tmp_path / "snapshots" / "abc123", tmp_path / "blobs"
-
-    def download(name, revision, **patterns):
-        fetched.append(revision)
-        for folder in (snapshot, blobs):
-            folder.mkdir(parents=True, exist_ok=True)
-        for file in tiny_bert.iterdir():
-            if not (blobs / file.name).exists():
-                shutil.copy(file, blobs)
-            if not (snapshot / file.name).is_symlink():
-                (snapshot / file.name).symlink_to(blobs / file.name)
-        return str(snapshot)
-
-    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
-    return fetched
+    with running_hub(monkeypatch, tmp_path / "hub") as hub:
+        hub.upload("made/up", tiny_bert, COMMIT)
+        yield hub
 
 
 @pytest.mark.parametrize("file", ["model.safetensors", "tokenizer.json", "config.json"])
@@ -73,13 +62,17 @@ def test_a_damaged_download_names_the_file_whose_deletion_mends_it(hub, file, da
         SentenceEncoder("made/up")
     blob.unlink()
     np.testing.assert_array_equal(SentenceEncoder("made/up").encode(["flu"]), vectors)
-    assert hub == [None, "abc123"]
+    assert [revision for kind, revision in hub.requests if kind == "info"] == ["main", "main", COMMIT]
 
 
-def test_a_file_that_arrived_damaged_can_be_fetched_again(hub, tmp_path):
-    (tmp_path / "blobs").mkdir()
-    (blob := tmp_path / "blobs" / "config.json").write_text("{")
-    (weights := tmp_path / "blobs" / "model.safetensors").write_text("cut")
+def test_a_file_that_arrived_damaged_can_be_fetched_again(hub):
+    from huggingface_hub import hf_hub_download
+
+    blob, weights = (
+        Path(hf_hub_download("made/up", file)).resolve() for file in ("config.json", "model.safetensors")
+    )
+    blob.write_text("{")
+    weights.write_text("cut")
     with pytest.raises(ModelError, match=f"Delete {blob}"):
         SentenceEncoder("made/up")
     blob.unlink()

@@ -70,6 +70,130 @@ def test_pooling_dense_layer_and_limit_are_followed(pooling, tiny_bert, tmp_path
     np.testing.assert_allclose(encoder.encode(TEXTS), reference_vectors(tmp_path, TEXTS), atol=1e-4)
 
 
+def saved(source, folder, changes, steps=None):
+    """`source` as sentence-transformers saves it, with `changes` to the settings in its files."""
+    import sentence_transformers
+    from sentence_transformers.sentence_transformer import modules
+
+    if "SequenceClassification" in (source / "config.json").read_text():
+        model = sentence_transformers.CrossEncoder(str(source))
+    else:
+        steps = [modules.Pooling(32), *(modules.Dense(*shape, **options) for shape, options in steps or [])]
+        model = sentence_transformers.SentenceTransformer(
+            modules=[modules.Transformer(str(source)), *steps, modules.Normalize()]
+        )
+    model.save(str(folder), create_model_card=False)
+    for name, change in changes.items():
+        settings = json.loads((folder / name).read_text()) | change
+        (folder / name).write_text(
+            json.dumps({key: value for key, value in settings.items() if value != ...})
+        )
+    return folder
+
+
+MODEL, TRANSFORMER = "config_sentence_transformers.json", "sentence_bert_config.json"
+POOLING, DENSE = "1_Pooling/config.json", "2_Dense/config.json"
+PROMPTS = {MODEL: {"prompts": {"query": "what is: ", "document": "the treatment of "}}}
+OLD_POOLING = {"pooling_mode": ..., "pooling_mode_lasttoken": True, "pooling_mode_mean_tokens": True}
+SETTINGS = {
+    "prompts": PROMPTS,
+    "default prompt": {
+        MODEL: {"prompts": {"query": "", "document": "", "a": "why "}, "default_prompt_name": "a"}
+    },
+    "include_prompt": PROMPTS | {POOLING: {"include_prompt": False}},
+    "include_prompt, cls": PROMPTS | {POOLING: {"include_prompt": False, "pooling_mode": "cls"}},
+    "two poolings by flags": {POOLING: OLD_POOLING},
+    "truncate_dim": {MODEL: {"truncate_dim": 5}},
+    "query_length": {TRANSFORMER: {"query_length": 6, "document_length": 30, "max_seq_length": 12}},
+    "processing_kwargs": {TRANSFORMER: {"processing_kwargs": {"text": {"max_length": 9}}, "query_length": 6}},
+    "truncation_side": {"tokenizer_config.json": {"truncation_side": "left"}},
+}
+
+
+def assert_each_role_matches(folder):
+    from sentence_transformers import SentenceTransformer
+
+    own, theirs = SentenceEncoder(folder), SentenceTransformer(str(folder))
+    for role, encode in {
+        None: theirs.encode,
+        "query": theirs.encode_query,
+        "document": theirs.encode_document,
+    }.items():
+        np.testing.assert_allclose(own.encode(TEXTS, role), encode(TEXTS), atol=1e-4)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_saved_setting_is_followed(name, tiny_bert, tmp_path):
+    assert_each_role_matches(saved(tiny_bert, tmp_path, SETTINGS[name]))
+
+
+def test_a_prompt_is_left_out_of_the_pooling_with_a_byte_tokenizer_too(tmp_path):
+    source = build_tiny_model(tmp_path / "source", "roberta")
+    changes = SETTINGS["include_prompt"] | {TRANSFORMER: {"do_lower_case": True}}
+    assert_each_role_matches(saved(source, tmp_path / "saved", changes))
+
+
+def test_dense_layers_keep_their_residuals(tiny_bert, tmp_path):
+    steps = [((32, 32), {"use_residual": True}), ((32, 8), {"use_residual": True, "bias": False})]
+    assert_each_role_matches(saved(tiny_bert, tmp_path, {}, steps))
+
+
+def test_a_setting_that_changes_stored_vectors_changes_the_fingerprint(tiny_bert, tmp_path):
+    choices = [{}, *(changes for name, changes in SETTINGS.items() if name != "processing_kwargs")]
+    found = {
+        SentenceEncoder(saved(tiny_bert, tmp_path / str(n), c)).fingerprint for n, c in enumerate(choices)
+    }
+    assert len(found) == len(choices)
+
+
+def test_a_cross_encoder_keeps_its_prompt_and_its_limit(tiny_judge, tmp_path):
+    changes = {
+        MODEL: {"prompts": {"ask": "how do i "}, "default_prompt_name": "ask"},
+        TRANSFORMER: {"max_seq_length": 21},
+    }
+    model = CrossEncoder(saved(tiny_judge, tmp_path, changes))
+    np.testing.assert_allclose(model.logits(PAIRS), reference_logits(tmp_path, PAIRS), atol=1e-4)
+    assert model.fingerprint != CrossEncoder(tiny_judge).fingerprint
+    np.testing.assert_array_equal(
+        SentenceEncoder(tmp_path).encode(TEXTS), SentenceEncoder(tiny_judge).encode(TEXTS)
+    )
+
+
+@pytest.mark.parametrize(
+    ("named", "changes"),
+    [
+        ("text.truncation", {TRANSFORMER: {"processing_kwargs": {"text": {"truncation": False}}}}),
+        (
+            "add_special_tokens",
+            {TRANSFORMER: {"processing_kwargs": {"common": {"add_special_tokens": False}}}},
+        ),
+        ("query_expansion", {TRANSFORMER: {"query_expansion": {"strategy": "fixed", "length": 8}}}),
+        ("transformer_task", {TRANSFORMER: {"transformer_task": "fill-mask"}}),
+        ("modality_config.message", {TRANSFORMER: {"modality_config": {"message": {"method": "forward"}}}}),
+        ("config_args.num_hidden_layers", {TRANSFORMER: {"config_args": {"num_hidden_layers": 1}}}),
+        ("yet_to_be_invented", {TRANSFORMER: {"yet_to_be_invented": 1}}),
+        ("weightedmean", {POOLING: {"pooling_mode": "weightedmean"}}),
+        ("module_input_name", {DENSE: {"module_input_name": "token_embeddings"}}),
+        ("GELU", {DENSE: {"activation_function": "torch.nn.GELU"}}),
+        ("SparseEncoder", {MODEL: {"model_type": "SparseEncoder"}}),
+    ],
+)
+def test_any_other_setting_is_refused_by_name(named, changes, tiny_bert, tmp_path):
+    with pytest.raises(ModelError, match=f"{named}.*Choose another model"):
+        SentenceEncoder(saved(tiny_bert, tmp_path / "model", changes, [((32, 8), {})]))
+
+
+def test_static_embeddings_are_refused_by_name(tiny_bert, tmp_path):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import StaticEmbedding
+    from tokenizers import Tokenizer
+
+    static = StaticEmbedding(Tokenizer.from_file(str(tiny_bert / "tokenizer.json")), embedding_dim=4)
+    SentenceTransformer(modules=[static]).save(str(tmp_path), create_model_card=False)
+    with pytest.raises(ModelError, match="a 'StaticEmbedding' module"):
+        SentenceEncoder(tmp_path)
+
+
 def test_e5_gets_its_prefixes(tiny_bert, tmp_path):
     plain, e5 = SentenceEncoder(tiny_bert), SentenceEncoder(shutil.copytree(tiny_bert, tmp_path / "e5-small"))
     assert (e5.encode(["flu"], "query") == plain.encode(["query: flu"])).all()

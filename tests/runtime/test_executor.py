@@ -1,5 +1,6 @@
 import os
 import socket
+from contextlib import nullcontext
 
 import psutil
 import pytest
@@ -23,6 +24,15 @@ def test_processes_share_out_the_cpus(monkeypatch):
         assert executor.submit(os.getpid).result() != os.getpid()
         assert executor.submit(usable_cpus).result() == 3
         assert list(map_lazily(executor, abs, [-3, 2, -1], ahead=2)) == [3, 2, 1]
+
+
+@pytest.mark.parametrize("workers", [None, 100])
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch, workers):
+    monkeypatch.setenv("ASKWELL_THREADS", "128")
+    monkeypatch.setattr("sys.platform", "win32")
+    monkeypatch.setattr(executors, "_process_pool", lambda *sizes: nullcontext(sizes))
+    with open_executor(workers) as sizes:
+        assert sizes == (61, 2)
 
 
 def test_a_dead_worker_is_explained():

@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import cohere
 import httpx
 import numpy as np
@@ -67,6 +70,73 @@ def test_what_is_cut_is_reported(client):
     assert ranking["meta"]["warnings"] == ["documents longer than the model reads, and cut: 1"]
     (warning,) = client.post("/v1/embeddings", json={"input": texts}).json()["warnings"]
     assert warning.startswith("texts cut at")
+
+
+def scores(client, documents, **options):
+    reply = client.post("/v1/rerank", json={"query": "flu", "documents": documents, **options}).json()
+    return [result["relevance_score"] for result in sorted(reply["results"], key=lambda r: r["index"])]
+
+
+def test_rank_fields_choose_what_is_read_and_the_whole_object_comes_back(client):
+    documents = [
+        {"title": "flu", "body": "a fever", "text": "no", "year": 2},
+        {"body": "a cold", "tags": [None]},
+    ]
+    assert scores(client, documents, rank_fields=["body", "title"]) == scores(
+        client, ["a fever\nflu", "a cold"]
+    )
+    asked = {"query": "flu", "documents": documents, "rank_fields": ["body"], "return_documents": True}
+    results = client.post("/v1/rerank", json=asked).json()["results"]
+    assert {result["index"]: result["document"] for result in results} == dict(enumerate(documents))
+    refused = client.post("/v1/rerank", json=asked | {"rank_fields": ["title"]})
+    assert (refused.status_code, refused.json()["error"]["param"]) == (422, "documents.1")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"documents": ["\ud800"]},
+        {"documents": [{"text": "a", "b": {"\ud800": 1}}]},
+        {"documents": [{"text": "a", "b": float("nan")}]},
+        {"documents": [7]},
+        {"max_tokens_per_doc": 0},
+        {"\ud800": 1},
+    ],
+)
+def test_what_cannot_be_read_or_sent_back_is_refused(client, change):
+    body = json.dumps({"query": "flu", "documents": ["a"], "return_documents": True} | change)
+    assert (
+        client.post("/v1/rerank", content=body, headers={"Content-Type": "application/json"}).status_code
+        == 422
+    )
+
+
+def test_max_tokens_per_doc_cuts_the_documents(client):
+    documents = ["flu is a fever with pain", "a cold"]
+    assert scores(client, documents, max_tokens_per_doc=3) == scores(client, ["flu is a", "a cold"])
+    reply = client.post("/v2/rerank", json={"query": "flu", "documents": documents, "max_tokens_per_doc": 3})
+    assert reply.json()["meta"]["warnings"] == [
+        "documents with more words than max_tokens_per_doc, and cut: 1"
+    ]
+
+
+def test_an_option_that_is_not_followed_is_named(client):
+    asked = {"query": "flu", "documents": ["a"], "max_chunks_per_doc": 3, "priority": 1, "unset": None}
+    assert client.post("/v1/rerank", json=asked).json()["meta"]["warnings"] == [
+        "not supported, and ignored: max_chunks_per_doc"
+    ]
+    reply = client.post("/v1/embeddings", json={"input": "flu", "user": "a", "truncate": "START"})
+    assert reply.json()["warnings"] == ["not supported, and ignored: truncate"]
+
+
+def test_e5_gets_one_prefix_and_other_models_none(serve, tiny, tiny_bert, tmp_path):
+    e5 = shutil.copytree(tiny_bert, tmp_path / "e5-small")
+    client = serve(tiny, embedding_models=[f"both={e5}+{tiny_bert}"])
+    plain = load_embedding(tiny_bert, cache=False)
+    for options, prefix in [({}, "query: "), ({"input_type": "search_document"}, "passage: ")]:
+        reply = client.post("/v1/embeddings", json={"input": ["passage: a cold", "flu"], **options}).json()
+        expected = [plain.encode(["passage: a cold", text]) for text in (prefix + "flu", "flu")]
+        np.testing.assert_array_equal([item["embedding"] for item in reply["data"]], np.hstack(expected))
 
 
 def test_a_bad_choice_of_models_stops_the_start(tiny, tmp_path):

@@ -14,7 +14,7 @@ from askwell.embeddings.precomputed import PrecomputedEmbedding
 from askwell.embeddings.protocol import Embedding
 from askwell.embeddings.random import RandomEmbedding
 from askwell.embeddings.topic import TopicEmbedding
-from askwell.embeddings.transformer import TransformerEmbedding
+from askwell.embeddings.transformer import InputType, TransformerEmbedding
 from askwell.embeddings.words import WordEmbedding, load_word_vectors
 from askwell.embeddings.zeros import ZeroReporting
 from askwell.errors import InputError
@@ -45,13 +45,16 @@ class _Part:
     options: dict[str, str]
 
 
-def load_embedding(spec: str | Path, *, cache: bool = True, notify: Notify = log_notice) -> Embedding:
+def load_embedding(
+    spec: str | Path, *, cache: bool = True, notify: Notify = log_notice, role: InputType | None = None
+) -> Embedding:
     """The embedding that `spec` names, such as `"glove.txt@sif+sentence-transformers/all-MiniLM-L6-v2"`.
 
     With `cache`, each part keeps its vectors under `ASKWELL_CACHE` and encodes a text only once.
-    `notify` hears whenever a part gives zero vectors.
+    `notify` hears whenever a part gives zero vectors. `role` gives each transformer its prefix for a "query"
+    or a "document"; "auto" gives the query's to those that need some prefix, such as e5.
     """
-    parts = [_load(part, cache, notify) for part in [_parse(text) for text in split_spec(spec)]]
+    parts = [_load(part, cache, notify, role) for part in [_parse(text) for text in split_spec(spec)]]
     return parts[0] if len(parts) == 1 else Combination(parts, average=str(spec).startswith(AVERAGE))
 
 
@@ -148,9 +151,9 @@ def _infer_kind(source: str) -> str:
     return {".npy": "npy", ".hdf5": "elmo", ".h5": "elmo"}.get(path.suffix, "words")
 
 
-def _load(part: _Part, cache: bool, notify: Notify) -> Embedding:
+def _load(part: _Part, cache: bool, notify: Notify, role: InputType | None) -> Embedding:
     weight = _weight(part.options.get("weight", "1"))
-    embedding = _build(part)
+    embedding = _build(part, role)
     if cache and part.kind not in ("random", "npy"):
         embedding = Cached(embedding)
     # Outside the cache, so that trying another scale costs no encoding.
@@ -159,7 +162,7 @@ def _load(part: _Part, cache: bool, notify: Notify) -> Embedding:
     return embedding if notify is ignore_notice else ZeroReporting(embedding, part.source, notify)
 
 
-def _build(part: _Part) -> Embedding:
+def _build(part: _Part, role: InputType | None) -> Embedding:
     path, options = Path(part.source), part.options
     match part.kind:
         case "random":
@@ -178,7 +181,7 @@ def _build(part: _Part) -> Embedding:
             return TopicEmbedding(path)
         case _:
             limit = _whole(options["tokens"], "token limit", least=3) if "tokens" in options else None
-            return TransformerEmbedding(part.source, int8="int8" in options, max_tokens=limit)
+            return TransformerEmbedding(part.source, int8="int8" in options, max_tokens=limit, role=role)
 
 
 def _whole(text: str, meaning: str, least: int) -> int:

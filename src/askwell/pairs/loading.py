@@ -1,11 +1,10 @@
 """From a name or a folder to a pair model. The kind in a folder's manifest decides how it is loaded."""
 
 from collections.abc import Callable, Mapping, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from askwell.errors import ModelError, require_extra
+from askwell.errors import ModelError
 from askwell.files import BUILT_IN_FOLDER
 from askwell.pairs.context import Context
 from askwell.pairs.ensembles import Ensemble
@@ -15,11 +14,12 @@ from askwell.pairs.signal_model import SIGNALS_KIND, load_signal_model
 from askwell.pairs.tasks import PairTask, task_of_model
 from askwell.runtime.encoders import CrossEncoder
 from askwell.runtime.hub import DEFAULT_JUDGE, DEFAULT_NLI, read_settings
+from askwell.runtime.kinds import SAN_KIND, WORDS_KIND, torch_loader
 from askwell.runtime.manifest import MANIFEST, read_manifest
 from askwell.runtime.network import Precision
 
 STOCK_MODELS = {"nli": DEFAULT_NLI, "qa": DEFAULT_JUDGE}
-ENCODER_KIND, SAN_KIND, WORDS_KIND, ENSEMBLE_KIND = "pair-encoder", "pair-san", "pair-words", "pair-ensemble"
+ENCODER_KIND, ENSEMBLE_KIND = "pair-encoder", "pair-ensemble"
 QUESTIONS_KIND = "pair-questions"
 ABBREVIATIONS_FILE = "abbreviations.json"
 BUILT_IN_NAMES = ("rqe", "qa", "nli")
@@ -67,20 +67,16 @@ def read_pair_manifest(folder: str | Path) -> dict[str, Any]:
     return read_manifest(model_folder(folder), *_NETWORKS, ENSEMBLE_KIND, SIGNALS_KIND)
 
 
-def _torch_network(module: str) -> Callable[[Path, Manifest, Precision], InferenceNetwork]:
-    def load(folder: Path, manifest: Manifest, precision: Precision) -> InferenceNetwork:
-        require_extra("train", f"The model in {folder}", "torch", "transformers")
-        network: InferenceNetwork = import_module(f"askwell.training.{module}").load(folder, manifest)
-        return network
-
-    return load
+def _torch_network(folder: Path, manifest: Manifest, precision: Precision) -> InferenceNetwork:
+    network: InferenceNetwork = torch_loader(manifest["kind"], f"The model in {folder}")(folder, manifest)
+    return network
 
 
 _NETWORKS: dict[str, Callable[[Path, Manifest, Precision], InferenceNetwork]] = {
     ENCODER_KIND: lambda folder, manifest, precision: CrossEncoder(folder, precision, manifest["max_tokens"]),
     QUESTIONS_KIND: lambda folder, manifest, precision: QuestionNetwork(folder, precision),
-    SAN_KIND: _torch_network("transformer"),
-    WORDS_KIND: _torch_network("word_network"),
+    SAN_KIND: _torch_network,
+    WORDS_KIND: _torch_network,
 }
 
 

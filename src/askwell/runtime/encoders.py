@@ -1,82 +1,114 @@
 """Sentence encoders and cross-encoders, by Hub name or folder, without torch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
-from safetensors.numpy import load_file
 
 from askwell.errors import ModelError
 from askwell.runtime.adapters import read_adapter
 from askwell.runtime.fingerprints import file_hash, fingerprint
 from askwell.runtime.hub import locate_model, read_settings, weight_files
 from askwell.runtime.network import Network, Precision
-
-Vector = NDArray[np.float32]
-
-_POOLINGS: dict[str, Callable[[Vector], Any]] = {
-    "cls": lambda states: states[0],
-    "max": lambda states: states.max(axis=0),
-    "mean": lambda states: states.mean(axis=0),
-    "mean_sqrt_len_tokens": lambda states: states.sum(axis=0) / len(states) ** 0.5,
-    "lasttoken": lambda states: states[-1],
-}
-_OLD_POOLING_NAMES = {"cls_token": "cls", "max_tokens": "max", "mean_tokens": "mean"}
+from askwell.runtime.pipeline import POOLINGS, Role, Vector, read_pipeline
 
 
 class SentenceEncoder:
     """Texts to vectors, with the limit, pooling and prefixes that sentence-transformers would use.
 
     A model that is not a sentence-transformers model gets the mean of its last layer.
+
+    Args:
+        name: A Hub name or a folder.
+        precision: "fp32", or "int8", which is faster and a little less exact.
+        max_tokens: Where a text is cut, in place of the model's own limit.
+
+    Example:
+        >>> SentenceEncoder("sentence-transformers/all-MiniLM-L6-v2").encode(["What is gout?"]).shape
+        (1, 384)
     """
 
     def __init__(
         self, name: str | Path, precision: Precision = "fp32", max_tokens: int | None = None
     ) -> None:
         folder = locate_model(name)
-        settings = read_settings(folder / "sentence_bert_config.json")
-        self._lowercase = bool(settings.get("do_lower_case"))
-        self._poolings, self._steps = _read_modules(folder)
-        self._prefixes = _read_prefixes(folder, str(name))
-        limit = max_tokens or settings.get("max_seq_length") or _tokenizer_limit(folder)
-        self._network = Network(folder, "first" if self._poolings == ["cls"] else "tokens", precision, limit)
-        self.max_tokens = self._network.max_tokens
+        self._pipeline = pipeline = read_pipeline(folder, str(name), "SentenceTransformer")
+        self.prefixes = pipeline.prefixes
+        """What goes before a "query", before a "document" and by "default"."""
+        skips_prefix = not pipeline.pools_prefix and any(self.prefixes.values())
+        first_only = pipeline.poolings == ["cls"] and not skips_prefix
+        self._network = Network(folder, "first" if first_only else "tokens", precision)
+        load_tokenizer = cache(self._network.load_tokenizer)
+        self._tokenizers = {
+            role: load_tokenizer(
+                min(filter(None, (max_tokens, pipeline.role_tokens.get(role))), default=pipeline.max_tokens)
+            )
+            for role in self.prefixes
+        }
+        self.max_tokens = self.limit()
         self.dimension: int = self.encode(["a"]).shape[1]
-        self.fingerprint = _model_fingerprint(folder, self._poolings, len(self._steps), self._prefixes)
-        """Names the model's content. The precision and the token limit are not part of it."""
+        self.fingerprint = _model_fingerprint(
+            folder,
+            pipeline.poolings,
+            len(pipeline.steps),
+            self.prefixes,
+            skips_prefix=skips_prefix,
+            residual=pipeline.residual,
+            dimension=pipeline.dimension,
+            role_tokens=pipeline.role_tokens,
+            cuts_left=self._network.cut_side == "left",
+        )
+        """Names the model's content. The precision and `max_tokens` are not part of it."""
 
-    def encode(self, texts: Sequence[str], role: Literal["query", "document"] | None = None) -> Vector:
+    def encode(self, texts: Sequence[str], role: Role | None = None) -> Vector:
         """One row a text. `role` chooses the prefix, for the models that were trained with one."""
         if not texts:
             return np.zeros((0, self.dimension), dtype=np.float32)
-        return np.stack(self._network.run(self._prepare(texts, role), self._pool))
+        pipeline, tokenizer = self._pipeline, self._tokenizers[role or "default"]
+        prefix = self.prefixes[role or "default"]
+        skipped = tokenizer.count_opening(prefix) if prefix and not pipeline.pools_prefix else 0
 
-    def count_cut(self, texts: Sequence[str]) -> int:
-        """How many of the texts are longer than `max_tokens`."""
-        return self._network.count_cut(self._prepare(texts, None))
+        def pool(states: Vector) -> Vector:
+            states = states[min(skipped, len(states) - 1) :]
+            vector: Vector = np.concatenate([POOLINGS[pooling](states) for pooling in pipeline.poolings])
+            for step in pipeline.steps:
+                vector = step(vector)
+            return vector[: pipeline.dimension]
+
+        return np.stack(self._network.run(self._prepare(texts, role), tokenizer, pool))
+
+    def limit(self, role: Role | None = None) -> int:
+        """How many tokens the model reads of a text in this `role`."""
+        return self._tokenizers[role or "default"].max_tokens
+
+    def count_cut(self, texts: Sequence[str], role: Role | None = None) -> int:
+        """How many of the texts are longer than the model reads in this `role`."""
+        return sum(map(self._tokenizers[role or "default"].is_cut, self._prepare(texts, role)))
 
     def knows(self, word: str) -> bool:
         """Whether a lower-case word is common enough to be a token of its own."""
-        return self._network.is_one_token(word)
+        tokens = self._tokenizers["default"].split(f" {word}")
+        return len(tokens) == 1 and tokens[0].lower().endswith(word)
 
-    def _prepare(self, texts: Sequence[str], role: str | None) -> list[str]:
-        prefix = self._prefixes.get(role or "default", "")
-        return [prefix + (text.lower() if self._lowercase else text) for text in texts]
-
-    def _pool(self, states: Vector) -> Vector:
-        vector: Vector = np.concatenate([_POOLINGS[pooling](states) for pooling in self._poolings])
-        for step in self._steps:
-            vector = step(vector)
-        return vector
+    def _prepare(self, texts: Sequence[str], role: Role | None) -> list[str]:
+        prefix = self.prefixes[role or "default"]
+        return [prefix + (text.lower() if self._pipeline.lowercase else text) for text in texts]
 
 
 class CrossEncoder:
     """Pairs of texts to the logits of a sequence classifier.
 
-    `name` may also be the folder of an adapter, which names the model that it changes. `base` is then a
-    folder to take that model from.
+    Args:
+        name: A Hub name or a folder. It may be the folder of an adapter, which names the model it changes.
+        precision: "fp32", or "int8", which is faster and a little less exact.
+        max_tokens: Where a pair is cut, in place of the model's own limit.
+        base: For an adapter, a folder to take its model from.
+
+    Example:
+        >>> model = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2")
+        >>> model.logits([("What is gout?", "Gout is a kind of arthritis.")]).shape
+        (1, 1)
     """
 
     def __init__(
@@ -89,32 +121,46 @@ class CrossEncoder:
     ) -> None:
         self.labels: tuple[str, ...]
         if adapter := read_adapter(Path(name), base):
-            self.labels = adapter.labels
-            limit = max_tokens or adapter.max_tokens
-            self._network = Network(adapter.base, "logits", precision, limit, adapter.weights)
+            self.labels, self._prefix, self._lowercase = adapter.labels, "", False
+            self._network = Network(adapter.base, "logits", precision, adapter.weights)
+            self._tokenizer = self._network.load_tokenizer(max_tokens or adapter.max_tokens)
             self.fingerprint = _model_fingerprint(adapter.base, self.labels, file_hash(adapter.weights))
         else:
             folder = locate_model(name)
+            pipeline = read_pipeline(folder, str(name), "CrossEncoder")
             self.labels = _read_labels(folder, str(name))
-            self._network = Network(folder, "logits", precision, max_tokens or _tokenizer_limit(folder))
-            self.fingerprint = _model_fingerprint(folder, self.labels)
-        self.max_tokens = self._network.max_tokens
+            self._prefix, self._lowercase = pipeline.prefixes["default"], pipeline.lowercase
+            self._network = Network(folder, "logits", precision)
+            self._tokenizer = self._network.load_tokenizer(max_tokens or pipeline.max_tokens)
+            self.fingerprint = _model_fingerprint(
+                folder,
+                self.labels,
+                prefix=self._prefix,
+                lowercase=self._lowercase,
+                cuts_left=self._network.cut_side == "left",
+            )
+        self.max_tokens = self._tokenizer.max_tokens
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Vector:
         """One row a pair, one column a label. The longer text of an over-long pair is cut first."""
-        rows = self._network.run(pairs, np.ravel)
+        rows = self._network.run(self._prepare(pairs), self._tokenizer, np.ravel)
         return np.array(rows, dtype=np.float32).reshape(len(pairs), len(self.labels))
 
     def count_cut(self, pairs: Sequence[tuple[str, str]]) -> int:
         """How many of the pairs are longer than `max_tokens`."""
-        return self._network.count_cut(pairs)
+        return sum(map(self._tokenizer.is_cut, self._prepare(pairs)))
+
+    def _prepare(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        if self._lowercase:
+            pairs = [(first.lower(), second.lower()) for first, second in pairs]
+        return [(self._prefix + first, second) for first, second in pairs]
 
 
-def _model_fingerprint(folder: Path, *settings: object) -> str:
+def _model_fingerprint(folder: Path, *settings: object, **rare: object) -> str:
+    """A `rare` setting counts only where it is set, so that libraries on models without it stay valid."""
     vocabulary = [path for path in (folder / "tokenizer.json", folder / "vocab.txt") if path.is_file()][:1]
-    return fingerprint(
-        [*weight_files(folder), *sorted(folder.glob("*_Dense/*.safetensors")), *vocabulary], *settings
-    )
+    files = [*weight_files(folder), *sorted(folder.glob("*_Dense/*.safetensors")), *vocabulary]
+    return fingerprint(files, *settings, *(f"{name}={value}" for name, value in rare.items() if value))
 
 
 def _read_labels(folder: Path, name: str) -> tuple[str, ...]:
@@ -123,66 +169,3 @@ def _read_labels(folder: Path, name: str) -> tuple[str, ...]:
         raise ModelError(f"'{name}' has no classification head. Give a cross-encoder, or train one.")
     names = config.get("id2label") or {str(i): f"LABEL_{i}" for i in range(config.get("num_labels", 2))}
     return tuple(names[key] for key in sorted(names, key=int))
-
-
-def _tokenizer_limit(folder: Path) -> int | None:
-    limit = read_settings(folder / "tokenizer_config.json").get("model_max_length")
-    return int(limit) if limit else None
-
-
-def _read_prefixes(folder: Path, name: str) -> dict[str, str]:
-    settings = read_settings(folder / "config_sentence_transformers.json")
-    prompts = {role: prompt for role, prompt in (settings.get("prompts") or {}).items() if prompt}
-    if not prompts and "e5" in Path(name).name.lower().split("-"):
-        # The e5 models need these, and say so only in their model cards.
-        prompts = {"query": "query: ", "document": "passage: "}
-    default = prompts.get(settings.get("default_prompt_name"), "")
-    return {
-        "default": default,
-        "query": prompts.get("query", default),
-        "document": prompts.get("document") or prompts.get("passage", default),
-    }
-
-
-def _read_modules(folder: Path) -> tuple[list[str], list[Callable[[Vector], Vector]]]:
-    """The poolings of a sentence-transformers model, and the steps that follow them."""
-    poolings = ["mean"]
-    steps: list[Callable[[Vector], Vector]] = []
-    for module in read_settings(folder / "modules.json"):
-        kind, path = module["type"].rsplit(".", 1)[-1], folder / module["path"]
-        if kind == "Pooling":
-            poolings = _read_poolings(path)
-        elif kind == "Dense":
-            steps.append(_read_dense(path))
-        elif kind == "Normalize":
-            steps.append(lambda vector: vector / max(float(np.linalg.norm(vector)), 1e-12))
-        elif kind != "Transformer":
-            raise ModelError(
-                f"{folder} has a '{kind}' module, which Askwell cannot run. Choose another model."
-            )
-    return poolings, steps
-
-
-def _read_poolings(folder: Path) -> list[str]:
-    settings = read_settings(folder / "config.json")
-    flags = [key.removeprefix("pooling_mode_") for key, on in settings.items() if "mode_" in key and on]
-    chosen = settings.get("pooling_mode") or sorted(_OLD_POOLING_NAMES.get(flag, flag) for flag in flags)
-    poolings = [chosen] if isinstance(chosen, str) else list(chosen)
-    if not poolings or not _POOLINGS.keys() >= set(poolings):
-        raise ModelError(
-            f"{folder} sets a pooling that Askwell cannot run: {poolings}. Choose another model."
-        )
-    return poolings
-
-
-def _read_dense(folder: Path) -> Callable[[Vector], Vector]:
-    activation = read_settings(folder / "config.json").get("activation_function", "Tanh").rsplit(".", 1)[-1]
-    if activation not in ("Tanh", "Identity") or not (folder / "model.safetensors").is_file():
-        raise ModelError(f"{folder} is a dense layer that Askwell cannot run. Choose another model.")
-    weights = load_file(folder / "model.safetensors")
-
-    def dense(vector: Vector) -> Vector:
-        result: Vector = weights["linear.weight"] @ vector + weights.get("linear.bias", 0)
-        return np.tanh(result) if activation == "Tanh" else result
-
-    return dense

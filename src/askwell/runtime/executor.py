@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 _THREAD_SETTINGS = ("ASKWELL_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _SECONDS_TO_CONNECT, _SECONDS_TO_RESTART = 10, 60
+_MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 
 
 @contextmanager
@@ -35,6 +36,8 @@ def open_executor(workers: int | None, cluster: str | None = None) -> Iterator[E
     if workers is not None and workers < 1:
         raise InputError(f"The number of workers is {workers}. Give a whole number from 1.")
     workers = workers or usable_cpus()
+    if sys.platform == "win32" and not cluster:
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     threads = max(1, usable_cpus() // workers)
     if cluster:
         with _dask_executor(cluster, workers, threads) as executor:

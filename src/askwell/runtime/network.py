@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import BertWordPieceTokenizer, Tokenizer
 
-from askwell.errors import InputError, ModelError, require_extra
+from askwell.errors import InputError, ModelError
 from askwell.runtime.built import built_folder
 from askwell.runtime.cpus import usable_cpus
 from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.hub import read_settings, weight_files
+from askwell.runtime.kinds import TRANSFORMERS_KIND, torch_loader
+from askwell.runtime.tokenizer import Text, Tokenizer, read_definition
 
 Precision = Literal["fp32", "int8"]
 Output = Literal["tokens", "first", "logits"]
 Forward = Callable[[NDArray[np.int64], NDArray[np.int64]], NDArray[np.float32]]
-Item = TypeVar("Item", str, tuple[str, str])
 
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
 _ACTIVATIONS = ("gelu", "gelu_new", "gelu_pytorch_tanh", "relu")
@@ -29,63 +28,52 @@ _GRAPH_VERSION = 2  # raise it with any change to graph.py, so that cached graph
 
 class Network:
     def __init__(
-        self,
-        folder: Path,
-        output: Output,
-        precision: Precision,
-        max_tokens: int | None,
-        adapter: Path | None = None,
+        self, folder: Path, output: Output, precision: Precision, adapter: Path | None = None
     ) -> None:
         if precision not in ("fp32", "int8"):
             raise InputError(f"There is no precision '{precision}'. Choose fp32 or int8.")
         if not weight_files(folder):
             raise ModelError(f"{folder} holds no model.safetensors. Give the folder of a whole model.")
-        self.config: dict[str, Any] = read_settings(folder / "config.json")
-        limit = _token_limit(folder, self.config)
-        self.max_tokens = min(max_tokens or limit, limit)
-        if obstacle := _obstacle(folder, self.config):
+        self._folder = folder
+        config = read_settings(folder / "config.json")
+        self._positions = _count_positions(config)
+        self.cut_side = read_settings(folder / "tokenizer_config.json").get("truncation_side", "right")
+        self._forward: Forward
+        self._definition: str | None = None
+        if obstacle := _obstacle(folder, config):
+            problem = f"The model in {folder} has {obstacle}, so it"
             if adapter:
-                raise ModelError(
-                    f"The model in {folder} has {obstacle}, so it takes no adapter. Choose another."
-                )
-            require_extra("train", f"The model in {folder} has {obstacle}, so it", "torch", "transformers")
-            tokenizer, forward = import_module("askwell.training.fallback").load(folder, output)
+                raise ModelError(f"{problem} takes no adapter. Choose another.")
+            self._definition, self._forward = torch_loader(TRANSFORMERS_KIND, problem)(folder, output)
         else:
-            tokenizer, forward = (
-                _read_tokenizer(folder),
-                _onnx_forward(folder, adapter, self.config, output, precision),
-            )
-        self._forward: Forward = forward
-        # Configured once: a tokenizer that is changed while another thread uses it fails.
-        self._tokenizer = tokenizer
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(self.max_tokens)
+            self._forward = _onnx_forward(folder, adapter, config, output, precision)
         self._pool = ThreadPoolExecutor(usable_cpus(), thread_name_prefix="askwell")
 
+    def load_tokenizer(self, max_tokens: int | None) -> Tokenizer:
+        """The model's tokenizer, which cuts at `max_tokens` or where the model's positions end."""
+        limit = min(max_tokens or self._positions, self._positions)
+        try:
+            return Tokenizer(self._definition or read_definition(self._folder), limit, self.cut_side)
+        except OSError:
+            raise
+        except Exception as error:  # tokenizers raises nothing narrower
+            raise ModelError(
+                f"The tokenizer in {self._folder} is damaged. Fetch or save the model again."
+            ) from error
+
     def run(
-        self, items: Sequence[Item], reduce: Callable[[NDArray[np.float32]], NDArray[np.float32]]
+        self,
+        texts: Sequence[Text],
+        tokenizer: Tokenizer,
+        reduce: Callable[[NDArray[np.float32]], NDArray[np.float32]],
     ) -> list[NDArray[np.float32]]:
         """`reduce` of the output, a row a token, for each text or pair of texts."""
 
-        def run_one(item: Item) -> NDArray[np.float32]:
-            encoding = self._encode(item)
-            ids, types = np.array([[encoding.ids], [encoding.type_ids]], dtype=np.int64)
+        def run_one(text: Text) -> NDArray[np.float32]:
+            ids, types = np.array(tokenizer.encode(text), dtype=np.int64)[:, None]
             return reduce(self._forward(ids, types)[0])
 
-        return [run_one(items[0])] if len(items) == 1 else list(self._pool.map(run_one, items))
-
-    def count_cut(self, items: Sequence[Item]) -> int:
-        """How many of the texts or pairs are longer than the network reads."""
-        return sum(bool(self._encode(item).overflowing) for item in items)
-
-    def is_one_token(self, word: str) -> bool:
-        tokens = self._tokenizer.encode(f" {word}", add_special_tokens=False).tokens
-        return len(tokens) == 1 and tokens[0].lower().endswith(word)
-
-    def _encode(self, item: Item) -> Any:
-        texts = (item,) if isinstance(item, str) else item
-        # The tokenizer refuses the lone surrogates that badly decoded text holds.
-        return self._tokenizer.encode(*(text.encode(errors="replace").decode() for text in texts))
+        return [run_one(texts[0])] if len(texts) == 1 else list(self._pool.map(run_one, texts))
 
 
 def _obstacle(folder: Path, config: dict[str, Any]) -> str | None:
@@ -103,21 +91,11 @@ def _obstacle(folder: Path, config: dict[str, Any]) -> str | None:
     return None
 
 
-def _token_limit(folder: Path, config: dict[str, Any]) -> int:
+def _count_positions(config: dict[str, Any]) -> int:
     positions = config.get("max_position_embeddings", 512)
     if config.get("model_type") in (*_ROBERTAS, "mpnet"):
         positions -= config.get("pad_token_id", 1) + 1
     return int(positions)
-
-
-def _read_tokenizer(folder: Path) -> Any:
-    try:
-        if (folder / "tokenizer.json").is_file():
-            return Tokenizer.from_file(str(folder / "tokenizer.json"))
-        lowercase = read_settings(folder / "tokenizer_config.json").get("do_lower_case", True)
-        return BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=lowercase)
-    except Exception as error:  # tokenizers raises nothing narrower
-        raise ModelError(f"The tokenizer in {folder} is damaged. Fetch or save the model again.") from error
 
 
 def _onnx_forward(

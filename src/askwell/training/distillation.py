@@ -13,13 +13,14 @@ from askwell.files import require_vacant
 from askwell.notices import Notify, log_notice
 from askwell.pairs.ensembles import aligned, shared_task
 from askwell.pairs.label_model import FEWEST_VOTERS, label_posteriors
-from askwell.pairs.loading import ENSEMBLE_KIND, WORDS_KIND, load_pair_model, read_pair_manifest
+from askwell.pairs.loading import ENSEMBLE_KIND, load_pair_model, read_pair_manifest
 from askwell.pairs.models import Outputs, PairModel, positive
 from askwell.pairs.predictions import run_model
 from askwell.pairs.splits import hold_out, subset
 from askwell.pairs.tasks import PairTask, group_of, has_label, infer_task
 from askwell.progress import Progress, silent
 from askwell.records import Pair
+from askwell.runtime.kinds import WORDS_KIND
 from askwell.runtime.manifest import MANIFEST
 from askwell.training.pair_data import TaskData, check_settings, source_name
 from askwell.training.pair_run import TrainingResult, build_network

@@ -3,7 +3,6 @@
 import inspect
 import pickle
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -15,8 +14,8 @@ from askwell.errors import ModelError
 from askwell.runtime.network import Forward, Output
 
 
-def load(folder: Path, output: Output) -> tuple[Any, Forward]:
-    """The model's tokenizer, and a function that gives `output` for one sequence in fp32."""
+def load(folder: Path, output: Output) -> tuple[str, Forward]:
+    """The model's tokenizer as JSON, and a function that gives `output` for one sequence in fp32."""
     transformers.logging.disable_progress_bar()
     kind = transformers.AutoModelForSequenceClassification if output == "logits" else transformers.AutoModel
     try:
@@ -45,4 +44,4 @@ def load(folder: Path, output: Output) -> tuple[Any, Forward]:
             result: NDArray[np.float32] = model(input_ids=torch.from_numpy(ids), **extra)[0].numpy()
         return result
 
-    return tokenizer.backend_tokenizer, forward
+    return tokenizer.backend_tokenizer.to_str(), forward

@@ -1,6 +1,7 @@
 """The training loop: one or more tasks, on one device or, under `accelerate launch`, on many."""
 
 import math
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,7 +54,9 @@ def start_accelerator() -> Any:
     torch.set_num_threads(min(torch.get_num_threads(), usable_cpus()))
     # A step passes through one task's head and leaves the others unused.
     options = DistributedDataParallelKwargs(find_unused_parameters=True)
-    return Accelerator(cpu=not torch.cuda.is_available(), kwargs_handlers=[options])
+    # Several processes cannot share Apple's GPU.
+    use_mps = torch.backends.mps.is_available() and os.environ.get("WORLD_SIZE", "1") == "1"
+    return Accelerator(cpu=not (torch.cuda.is_available() or use_mps), kwargs_handlers=[options])
 
 
 def require_one_process(what: str) -> None:

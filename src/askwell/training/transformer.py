@@ -14,10 +14,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from askwell.errors import ModelError
-from askwell.pairs.loading import ENCODER_KIND, SAN_KIND, STOCK_MODELS
+from askwell.pairs.loading import ENCODER_KIND, STOCK_MODELS
 from askwell.pairs.models import Texts
 from askwell.pairs.tasks import PairTask
 from askwell.progress import Progress
+from askwell.runtime.kinds import SAN_KIND
 from askwell.runtime.manifest import MANIFEST
 from askwell.training.adapters import merged
 from askwell.training.encoder_body import EncoderBody

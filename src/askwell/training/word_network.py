@@ -13,9 +13,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from askwell.embeddings.words import load_word_vectors, save_table
 from askwell.errors import ModelError
-from askwell.pairs.loading import WORDS_KIND
 from askwell.pairs.models import Texts
 from askwell.pairs.tasks import PairTask
+from askwell.runtime.kinds import WORDS_KIND
 from askwell.runtime.manifest import read_manifest, write_manifest
 from askwell.training.pair_network import EncodedPair, PairNetwork
 from askwell.training.settings import TrainingSettings
