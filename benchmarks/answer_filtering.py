@@ -17,7 +17,7 @@ from askwell.pairs.evaluation import score_predictions
 from askwell.pairs.loading import load_pair_model
 from askwell.pairs.models import Outputs, texts_of
 from askwell.pairs.predictions import decide, run_model
-from askwell.pairs.signals import SignalReader
+from askwell.pairs.signals import FeatureExtractor
 from askwell.pairs.tasks import infer_task
 from askwell.records import Pair
 from askwell.runtime.hub import DEFAULT_JUDGE
@@ -30,16 +30,19 @@ SCORES = {"accuracy": "Accuracy", "mrr": "MRR", "spearman": "True rho", "spearma
 def systems(test: Sequence[Pair], work: Path) -> Iterator[tuple[str, Outputs]]:
     yield "Changing nothing", Outputs(np.tile([0.0, 1.0], (len(test), 1)), -np.arange(float(len(test))))
     yield "Stock re-ranker", run_model(load_pair_model(DEFAULT_JUDGE, precision="int8"), test)
-    # A model keeps the scorers of each narrower context, so one run and one reading serve all.
+    # A model keeps the scorers of each narrower context, so one run and one set of features serve all.
     (trained,) = run_recipe(RECIPE, out=work / "qa-signals", overrides={"test": ()})
-    readings = SignalReader("int8").read(texts_of(test))
+    features = FeatureExtractor("int8").extract(texts_of(test))
     for title, name, contexts in (
         ("Built-in `qa`", "qa", CONTEXTS[:2]),
         ("Recipe", trained.folder, CONTEXTS),
     ):
         for context in contexts:
             model = load_pair_model(name, precision="int8", context=context)
-            yield f"{title}, `--context {context}`", model.judge(readings, [pair.first for pair in test])
+            yield (
+                f"{title}, `--context {context}`",
+                model.run_on_features(features, [pair.first for pair in test]),
+            )
 
 
 def main() -> None:

@@ -41,21 +41,21 @@ def draw_reference(articles: Sequence[Document]) -> list[Document]:
 
 
 def report_transfer(articles: Sequence[Document], reference: Sequence[Document], words: str) -> None:
-    """One judgement an outermost section, however many subsections it has."""
+    """Each outermost section counts once, however many subsections it has."""
     embedding, headings = load_embedding(words), reference_headings(reference)
     for name, least in (("nearest heading", None), ("identical heading", 1.0)):
         matches = HeadingMatcher(headings, embedding, least).match(articles, embedding)
-        judged = []
+        label_pairs = []
         for article, found in zip(articles, matches, strict=True):
             rows = zip(heading_levels(article), article.sections, found, strict=True)
             runs = groupby(rows, lambda row: (row[0][:1], row[1].label))
             firsts = (next(run) for (_, own), run in runs if own in TOPICS)
-            judged.append([(section.label, match.label) for _, section, match in firsts])
-        show(name, score_of([[own == given for own, given in pairs] for pairs in judged]))
-    counts = Counter(own for pairs in judged for own, _ in pairs)
+            label_pairs.append([(section.label, match.label) for _, section, match in firsts])
+        show(name, score_of([[own == given for own, given in pairs] for pairs in label_pairs]))
+    counts = Counter(own for pairs in label_pairs for own, _ in pairs)
     commonest = counts.most_common(1)[0][0]
-    show("commonest label", score_of([[own == commonest for own, _ in pairs] for pairs in judged]))
-    print(f"  {counts.total()} sections of {sum(map(bool, judged))} articles")
+    show("commonest label", score_of([[own == commonest for own, _ in pairs] for pairs in label_pairs]))
+    print(f"  {counts.total()} sections of {sum(map(bool, label_pairs))} articles")
 
 
 def report_disease_topics(data: Path, reference: Path, words: str) -> None:

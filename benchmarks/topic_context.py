@@ -70,11 +70,11 @@ def report(documents: list[Document], model: TopicEmbedding, without_context: To
     baseline, gains, over_none, over_even = [], [], [], []
     for gold in (gold_of(document, model) for document in documents):
         length = len(gold.sentences)
-        reading, alone = model.read(gold.sentences), without_context.read(gold.sentences, context=False)
-        hits = sentence_hits(np.array(model.topics)[reading.scores.argmax(axis=1)], gold)
+        in_context, alone = model.read(gold.sentences), without_context.read(gold.sentences, context=False)
+        hits = sentence_hits(np.array(model.topics)[in_context.scores.argmax(axis=1)], gold)
         baseline.append(sentence_hits(np.array(without_context.topics)[alone.scores.argmax(axis=1)], gold))
         gains.append(np.subtract(hits, baseline[-1]).tolist())
-        found = find_starts(reading.scores, deviation(reading, "bemd", model.smoothing), model.penalty)
+        found = find_starts(in_context.scores, deviation(in_context, "bemd", model.smoothing), model.penalty)
         own, none, even = (
             pk(gold.starts, starts, length, scores.window)
             for starts in (found, [0], even_starts(length, len(gold.starts)))

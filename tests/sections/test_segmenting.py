@@ -49,9 +49,9 @@ def test_the_penalty_passes_over_a_weak_change_but_not_a_strong_one():
 
 def test_bemd_needs_both_directions_to_move():
     steps = np.eye(2, dtype=np.float32).repeat(5, axis=0)
-    reading = SentenceTopics(steps, np.ones_like(steps), steps)
-    assert not deviation(reading, "bemd", 0).any()
-    assert deviation(reading, "emd", 0).argmax() == 5
+    encoded = SentenceTopics(steps, np.ones_like(steps), steps)
+    assert not deviation(encoded, "bemd", 0).any()
+    assert deviation(encoded, "emd", 0).argmax() == 5
 
 
 def test_the_model_beats_its_baselines(folder):

@@ -101,7 +101,7 @@ def _is_label(text: str) -> bool:
 
 
 def _fields(line: str) -> list[str]:
-    # A longer line is no submission's, and could exceed the csv module's limit.
+    # No submission has lines this long, and they could exceed the csv module's field limit.
     line = line[:10_000].strip()
     delimiter = next((mark for mark in ",;\t" if mark in line), ",")
     return [field.strip() for field in next(csv.reader([line.rstrip(delimiter)], delimiter=delimiter))]

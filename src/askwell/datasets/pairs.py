@@ -144,7 +144,7 @@ def _table_pairs(path: Path, columns: PairColumns, notify: Notify) -> list[Pair]
     score = table.find(() if label else _SCORE_COLUMNS, columns.score_column)
     rank = table.find(_RANK_COLUMNS if score else (), columns.rank_column)
     identity = table.find(ID_COLUMNS, columns.id_column)
-    # Claims are checked against a shared pool of evidence, so it is the claims that are new to a model.
+    # Group by claim: the evidence is a shared pool, so a fair split holds out claims, not evidence.
     group = table.find([*QUESTION_COLUMNS, "claim"], columns.group_by)
     if blank := next((row for row in table.rows if not row[first] and not row[second]), None):
         raise InputError(f"{blank.where} has neither '{first}' nor '{second}'. Fill it in, or remove it.")

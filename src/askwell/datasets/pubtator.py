@@ -48,34 +48,36 @@ def is_pubtator(path: Path) -> bool:
 
 def read_pubtator(path: str | Path) -> list[LinkedText]:
     """The documents of a file. Relations are not read, and "MESH:D003920" becomes "D003920"."""
-    drafts: list[_PartialArticle] = []
+    articles: list[_PartialArticle] = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
             continue
         where, fields = f"{path}, line {number}", [part.strip() for part in line.split("\t")]
         found = _TEXT_LINE.fullmatch(line)
         if found and found[2] == "t":
-            drafts.append(_PartialArticle(found[1], found[3]))
-        elif not drafts or (found[1] if found else fields[0]) != drafts[-1].id or not (found or fields[2:]):
+            articles.append(_PartialArticle(found[1], found[3]))
+        elif (
+            not articles or (found[1] if found else fields[0]) != articles[-1].id or not (found or fields[2:])
+        ):
             raise InputError(
                 f"{where} does not continue a PubTator document. Write 'ID|t|title', 'ID|a|abstract', "
                 "then ID, start, end, text, type and concept with tabs between them."
             )
         elif found:
-            drafts[-1].abstract = found[3]
+            articles[-1].abstract = found[3]
         elif not _RELATION.fullmatch(fields[1]):
-            drafts[-1].annotations.append(_annotation(fields, drafts[-1], where))
-    if not drafts:
+            articles[-1].annotations.append(_annotation(fields, articles[-1], where))
+    if not articles:
         raise InputError(f"{path} holds no documents. Give a PubTator file.")
-    return [LinkedText(draft.id, draft.text, tuple(draft.annotations)) for draft in drafts]
+    return [LinkedText(article.id, article.text, tuple(article.annotations)) for article in articles]
 
 
-def _annotation(fields: list[str], draft: _PartialArticle, where: str) -> Annotation:
+def _annotation(fields: list[str], article: _PartialArticle, where: str) -> Annotation:
     _, start, end, mention, kind, concepts, *_ = [*fields, "", "", ""]
-    if not _stands_at(mention, draft.text, start, end):
+    if not _stands_at(mention, article.text, start, end):
         # The offsets count spaces that end the title, unless an editor added those later.
-        draft.title = draft.title.rstrip()
-    if not _stands_at(mention, draft.text, start, end):
+        article.title = article.title.rstrip()
+    if not _stands_at(mention, article.text, start, end):
         raise InputError(
             f"{where}: the text from {start} to {end} is not '{mention}'. Correct the offsets, which count "
             "characters from 0 over the title, one space and the abstract."

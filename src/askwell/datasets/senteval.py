@@ -16,14 +16,14 @@ class Sample:
     texts: tuple[str, ...]
     """One sentence or two, with single spaces between tokens."""
     label: int
-    """The place of its class in `SentEvalLayout.classes`."""
+    """The index of its class in `SentEvalLayout.classes`."""
     split: str
     """train, dev or test. A task without splits is all train."""
 
 
 @dataclass(frozen=True)
 class SentEvalLayout:
-    """Where a task lies under `downstream/`, and how its lines read."""
+    """Where a task's files are under `downstream/`, and how to parse their lines."""
 
     folder: str
     files: dict[str, str]

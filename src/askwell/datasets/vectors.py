@@ -59,7 +59,7 @@ def read_vectors(path: str | Path) -> VectorTable:
         raise InputError(f"{path} is damaged or cut short. {_AGAIN}") from error
     if not table.vectors.size:
         raise InputError(f"{path} holds no word vectors. Give a GloVe, word2vec or fastText file.")
-    # One bad number spoils its row's sum, and the sums take little memory.
+    # A NaN or infinity shows in its row's sum, and checking sums needs far less memory than all values.
     if not (finite := np.isfinite(table.vectors.sum(axis=1))).all():
         word = table.words[int(finite.argmin())]
         raise InputError(f"{path}: the vector of '{word}' holds NaN or infinity. {_AGAIN}")
@@ -80,7 +80,7 @@ def _read_stream(path: Path, file: IO[bytes], start: bytes) -> VectorTable:
         if header := _HEADER.fullmatch(file.readline(100).decode("latin-1").strip()):
             return _read_word2vec(file, int(header[1]), int(header[2]))
         raise InputError(f"{path} is no GloVe, word2vec or fastText file. Give one, or a model's folder.")
-    # word2vec cuts long words in the middle of a character, so one bad byte must not stop the reading.
+    # word2vec cuts long words in the middle of a character, so one bad byte must not fail the whole file.
     return _read_lines(path, io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "replace"))
 
 

@@ -13,21 +13,21 @@ from askwell.formats.tables import read_table
 from askwell.runtime.fingerprints import fingerprint
 
 Vectors = NDArray[np.float32]
-# Chosen by leaving out one example at a time.
-_SHARPNESS, _PENALTY = 2.0, 0.3
+# Chosen by leave-one-out cross-validation.
+_RBF_GAMMA, _L2 = 2.0, 0.3
 
 
 class ExampleClassifier:
     """It works over any encoder, and is fitted once for each.
 
     The table has the columns `message` and `label`, where commas join several labels. `embed` gives
-    vectors of length 1, and `encoder` names what it does, for the cache.
+    unit vectors, and `encoder` identifies it in the cache's key.
     """
 
     def __init__(
         self, table: Path, labels: Sequence[str], embed: Callable[[list[str]], Vectors], encoder: str
     ) -> None:
-        key = fingerprint([table], labels, encoder, _SHARPNESS, _PENALTY)
+        key = fingerprint([table], labels, encoder, _RBF_GAMMA, _L2)
         path = cache_folder("examples") / f"{key}.safetensors"
         try:
             arrays = load_file(path)
@@ -46,10 +46,10 @@ def _fit(table: Path, labels: Sequence[str], embed: Callable[[list[str]], Vector
     rows = [(row["label"], row["message"]) for row in read_table(table).rows]
     vectors = embed([text for _, text in rows])
     targets = np.array([[label in given.split(",") for label in labels] for given, _ in rows], dtype=float)
-    weights = np.linalg.solve(_kernel(vectors, vectors) + _PENALTY * np.eye(len(rows)), targets)
+    weights = np.linalg.solve(_kernel(vectors, vectors) + _L2 * np.eye(len(rows)), targets)
     return {"vectors": vectors, "weights": np.ascontiguousarray(weights, dtype=np.float32)}
 
 
 def _kernel(first: Vectors, second: Vectors) -> Vectors:
     # Not `@`: BLAS would leave threads spinning while a network needs the cores.
-    return np.asarray(np.exp(_SHARPNESS * (np.einsum("id,jd->ij", first, second) - 1)))
+    return np.asarray(np.exp(_RBF_GAMMA * (np.einsum("id,jd->ij", first, second) - 1)))

@@ -16,7 +16,7 @@ from askwell.runtime.hub import read_settings
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
 # ELMo learnt from text with punctuation and clitics split off, and hyphens and "U.S." left whole.
 _TOKEN = re.compile(r"(?:[A-Za-z]\.){2,}|\w+?(?=n't\b)|n't\b|'(?:s|m|d|re|ve|ll)\b|\w+(?:[-.]\w+|,\d{3})*|\S")
-_REMEMBERED_TOKENS = 50_000
+_TOKEN_CACHE_SIZE = 50_000
 _POOLINGS = ("all", "mean", "top")
 
 
@@ -32,7 +32,7 @@ class ElmoEmbedding(Embedding):
         require_extra("probe", "Reading ELMo's weights", "h5py")
         options_file, weights_file = _locate(Path(path))
         self._pooling = layers
-        self._token_vector = lru_cache(_REMEMBERED_TOKENS)(self._embed_token)
+        self._token_vector = lru_cache(_TOKEN_CACHE_SIZE)(self._embed_token)
         try:
             options = read_settings(options_file)
             self._cnn, self._lstm = options["char_cnn"], options["lstm"]
@@ -63,7 +63,7 @@ class ElmoEmbedding(Embedding):
         )
 
     def layers(self, tokens: Sequence[str]) -> Vectors:
-        """Layer by token by dimension. The first layer is the token's own vector, twice."""
+        """States shaped (layers, tokens, dimension). Layer 0 is the token embedding, repeated twice."""
         spellings = [(_SENTENCE_START,), *(tuple(_bytes(token)) for token in tokens), (_SENTENCE_END,)]
         inputs = np.stack([self._token_vector(spelling[: self._most_bytes]) for spelling in spellings])
         forward, backward = self._run(inputs, 0), self._run(inputs[::-1], 1)
@@ -109,10 +109,10 @@ class ElmoEmbedding(Embedding):
         cell, output = (np.zeros(size, dtype=np.float32) for size in projection.shape)
         outputs = []
         for gates in inputs @ from_input + self._weights[f"{group}/B"]:
-            write, candidate, forget, read = (gates + output @ from_output).reshape(4, -1)
-            cell = sigmoid(write) * np.tanh(candidate) + sigmoid(forget + 1) * cell
+            input_gate, candidate, forget_gate, output_gate = (gates + output @ from_output).reshape(4, -1)
+            cell = sigmoid(input_gate) * np.tanh(candidate) + sigmoid(forget_gate + 1) * cell
             cell = cell.clip(-cell_clip, cell_clip)
-            output = (sigmoid(read) * np.tanh(cell) @ projection).clip(-output_clip, output_clip)
+            output = (sigmoid(output_gate) * np.tanh(cell) @ projection).clip(-output_clip, output_clip)
             outputs.append(output)
         return np.stack(outputs)
 

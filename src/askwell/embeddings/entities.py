@@ -20,8 +20,8 @@ from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.manifest import read_manifest
 from askwell.text.definitions import find_definitions
 
-# Of spelling, the mention's meaning, the context's meaning and popularity. Chosen on the development set
-# of NCBI Disease, by `python -m benchmarks.entity_linking --tune`.
+# The weights of spelling similarity, the mention's cosine, the context's cosine and popularity. Tuned on the
+# development set of NCBI Disease, by `python -m benchmarks.entity_linking --tune`.
 WEIGHTS = (1.0, 0.5, 0.25, 0.1)
 
 _SHORT_FORM = re.compile(r"[\w&/-]+")
@@ -33,7 +33,7 @@ class EntityCandidate:
     id: str
     name: str
     score: float
-    """Higher is better. It is no probability."""
+    """Higher is better. It is not a probability."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ class EntityEmbedding(Embedding):
 
     @cached_property
     def _word_centre(self) -> Vectors:
-        """All vectors share a large common part, which would make all cosines alike."""
+        """The mean word vector. It is subtracted, since this common component makes all cosines alike."""
         table = self._words.table
         return np.asarray(np.average(table.vectors, axis=0, weights=table.counts), dtype=np.float32)
 

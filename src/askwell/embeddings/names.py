@@ -34,7 +34,7 @@ def is_abbreviation(name: str) -> bool:
 
 
 def name_key(name: str) -> Key:
-    """What is left of a name without case, punctuation, possessives and plurals."""
+    """A name normalised for look-up: without case, punctuation, possessives and plurals."""
     return tuple(map(_word_key, WORD.findall(name)))
 
 
@@ -49,7 +49,7 @@ def _word_key(word: str) -> str:
 
 
 class NameIndex:
-    """Entities are known by their place in the list that it was built from."""
+    """An index of names. It refers to an entity by its position in the list that it was built from."""
 
     def __init__(self, entities: Sequence[Entity]) -> None:
         self._size = len(entities)
@@ -72,7 +72,7 @@ class NameIndex:
         cosines = np.zeros(len(self._uses))
         counts = _trigrams(name_key(name))
         weights = {
-            gram: count * self._rarity(len(postings[gram][0]) if gram in postings else 0)
+            gram: count * self._idf(len(postings[gram][0]) if gram in postings else 0)
             for gram, count in counts.items()
         }
         length = math.hypot(*weights.values())
@@ -81,7 +81,7 @@ class NameIndex:
             cosines[rows] += weights[gram] / length * values
         best = np.zeros(self._size)
         np.maximum.at(best, owners[1], cosines[owners[0]])
-        # The order of a sum must not decide between equal names.
+        # Rounded, so that floating-point noise does not break ties between equally similar names.
         return best.round(9)
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
@@ -108,8 +108,8 @@ class NameIndex:
             return False
         return written in spellings or not _BREAK.search(written)
 
-    def _rarity(self, names_with_it: int) -> float:
-        return math.log((1 + len(self._uses)) / (1 + names_with_it)) + 1
+    def _idf(self, document_frequency: int) -> float:
+        return math.log((1 + len(self._uses)) / (1 + document_frequency)) + 1
 
     @cached_property
     def _trigram_index(
@@ -117,12 +117,12 @@ class NameIndex:
     ) -> tuple[dict[str, tuple[NDArray[np.intp], NDArray[np.float64]]], NDArray[np.intp]]:
         """Each trigram's names and TF-IDF weights; and pairs of a name and its entity, as two rows."""
         grams = [_trigrams(key) for key in self._uses]
-        rarity = {gram: self._rarity(n) for gram, n in Counter(g for found in grams for g in found).items()}
-        lists: dict[str, dict[int, float]] = {gram: {} for gram in rarity}
+        idf = {gram: self._idf(n) for gram, n in Counter(g for found in grams for g in found).items()}
+        lists: dict[str, dict[int, float]] = {gram: {} for gram in idf}
         for row, found in enumerate(grams):
-            length = math.hypot(*(count * rarity[gram] for gram, count in found.items()))
+            length = math.hypot(*(count * idf[gram] for gram, count in found.items()))
             for gram, count in found.items():
-                lists[gram][row] = count * rarity[gram] / length
+                lists[gram][row] = count * idf[gram] / length
         postings = {gram: (np.array([*rows]), np.array([*rows.values()])) for gram, rows in lists.items()}
         owners = [(row, entity) for row, uses in enumerate(self._uses.values()) for entity in uses]
         return postings, np.array(owners, dtype=np.intp).reshape(-1, 2).T

@@ -1,4 +1,4 @@
-"""The baseline that knows nothing."""
+"""Random vectors, as a baseline."""
 
 import hashlib
 from collections.abc import Sequence

@@ -20,12 +20,12 @@ from askwell.text.words import WORD
 WEIGHTS = "topic.safetensors"
 BUILT_IN_TOPICS = BUILT_IN_FOLDER / "topic"
 
-_SENTENCES_AT_ONCE = 256
+_BATCH_SIZE = 256
 
 
 @dataclass(frozen=True)
 class SentenceTopics:
-    """What the model makes of one document. Each array has one row a sentence."""
+    """The topic model's output for one document. Each array has one row per sentence."""
 
     forward: Vectors
     """The bottleneck of the LSTM that has read from the start to this sentence."""
@@ -61,8 +61,8 @@ class TopicEmbedding(Embedding):
     def encode(self, texts: Sequence[str]) -> Vectors:
         """Each text is a document of one sentence, so that none can learn of its neighbours."""
         vectors = np.empty((len(texts), self.dimension), dtype=np.float32)
-        for start in range(0, len(texts), _SENTENCES_AT_ONCE):
-            batch = slice(start, start + _SENTENCES_AT_ONCE)
+        for start in range(0, len(texts), _BATCH_SIZE):
+            batch = slice(start, start + _BATCH_SIZE)
             vectors[batch] = self._bottleneck(self._states_alone(texts[batch])).mean(axis=0)
         return vectors
 
@@ -88,7 +88,7 @@ class TopicEmbedding(Embedding):
         return SentenceTopics(both[0], both[1], scores.mean(axis=0))
 
     def _gates(self, sentences: Sequence[str]) -> Vectors:
-        """The share of the LSTMs' gates that comes from the sentences themselves."""
+        """The input's contribution to the LSTMs' gate pre-activations, without the recurrent term."""
         projection = self._weights["projection"]
         if self._input:
             projected = self._input.encode(sentences) @ projection
@@ -101,29 +101,29 @@ class TopicEmbedding(Embedding):
         return gates
 
     def _states_alone(self, sentences: Sequence[str]) -> Vectors:
-        # From a zero state there is nothing to recur on, or to forget.
-        entry, _, candidate, output = np.split(self._gates(sentences), 4, axis=-1)
-        return sigmoid(output) * np.tanh(sigmoid(entry) * np.tanh(candidate))
+        # One LSTM step from a zero state: the recurrent term and the forget gate have no effect.
+        input_gate, _, candidate, output_gate = np.split(self._gates(sentences), 4, axis=-1)
+        return sigmoid(output_gate) * np.tanh(sigmoid(input_gate) * np.tanh(candidate))
 
     def _states_in_context(self, sentences: Sequence[str]) -> Vectors:
         recurrent = self._weights["recurrent"]
         size = recurrent.shape[1]
-        gates = _turn_backward(self._gates(sentences))
+        gates = _reverse_backward_direction(self._gates(sentences))
         states = np.empty((2, len(sentences), size), dtype=np.float32)
         state, cell = np.zeros((2, 2, size), dtype=np.float32)
         for step in range(len(sentences)):
             total = (gates[:, step] + (state[:, None] @ recurrent)[:, 0]).reshape(2, 4, size)
-            entry, keep, _, output = sigmoid(total).swapaxes(0, 1)
-            cell = keep * cell + entry * np.tanh(total[:, 2])
-            states[:, step] = state = output * np.tanh(cell)
-        return _turn_backward(states)
+            input_gate, forget_gate, _, output_gate = sigmoid(total).swapaxes(0, 1)
+            cell = forget_gate * cell + input_gate * np.tanh(total[:, 2])
+            states[:, step] = state = output_gate * np.tanh(cell)
+        return _reverse_backward_direction(states)
 
     def _bottleneck(self, states: Vectors) -> Vectors:
         narrow: Vectors = states @ self._weights["bottleneck"] + self._weights["bottleneck_bias"][:, None]
         return np.tanh(narrow)
 
 
-def _turn_backward(both: Vectors) -> Vectors:
+def _reverse_backward_direction(both: Vectors) -> Vectors:
     return np.stack([both[0], both[1, ::-1]])
 
 

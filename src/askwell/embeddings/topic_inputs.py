@@ -1,4 +1,4 @@
-"""What a topic model reads (Bloom filters of sentences) and what it learns to tell (labels or headings)."""
+"""A topic model's inputs (Bloom filters of sentences) and targets (labels or heading words)."""
 
 import hashlib
 from functools import lru_cache
@@ -19,7 +19,7 @@ Target = Literal["labels", "headings"]
 
 
 def bloom_bits(text: str) -> NDArray[np.int16]:
-    """The places, in order, that the words of `text` set in a Bloom filter."""
+    """The sorted indices of the bits that the words of `text` set in a Bloom filter."""
     places = np.frombuffer(b"".join(map(_word_hashes, split_words(text))), dtype="<u2") % BLOOM_BITS
     bits = np.zeros(BLOOM_BITS, dtype=bool)
     bits[places] = True
@@ -33,7 +33,7 @@ def _word_hashes(word: str) -> bytes:
 
 
 def section_targets(section: Section, target: Target) -> frozenset[str]:
-    """A section's label, or the telling words of its heading."""
+    """A section's label, or the content words of its heading."""
     if target == "labels":
         return frozenset([section.label] if section.label else [])
     return frozenset(word for word in split_words(section.heading) if len(word) > 2) - STOP_WORDS

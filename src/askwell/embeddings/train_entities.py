@@ -36,8 +36,8 @@ _WORDS_AN_EXAMPLE = 1000
 _CONTEXT_WORDS = 5
 _NEIGHBOURS = 2
 _NAME_REPEATS = 3
-_WORDS_TO_READ = 15_000_000
-# No word starts with it.
+_TOKEN_BUDGET = 15_000_000
+# The prefix of the tokens that stand for entities. No real word starts with it.
 _ENTITY_MARK = "#"
 
 
@@ -96,7 +96,7 @@ def train_entities(
     entities = _finish(drafts)
     examples = [TaggedDocument(*example) for example in _examples(texts, drafts, entities)]
     np.random.default_rng(seed).shuffle(examples)
-    epochs = epochs or int(np.clip(_WORDS_TO_READ / max(sum(len(words) for words, _ in examples), 1), 5, 20))
+    epochs = epochs or int(np.clip(_TOKEN_BUDGET / max(sum(len(words) for words, _ in examples), 1), 5, 20))
     settings = {"epochs": epochs, "window": window, "min_count": min_count, "seed": seed}
     model = Doc2Vec(
         vector_size=dimension, dm=0, dbow_words=1, alpha=0.05, sample=1e-4, workers=usable_cpus(), **settings
@@ -125,7 +125,7 @@ def train_entities(
 
 
 def _gather(texts: Sequence[LinkedText], pages: Sequence[EntityPage]) -> list[_EntityTexts]:
-    """One draft an entity."""
+    """Collect each entity's names and texts."""
     by_id: dict[str, _EntityTexts] = {}
     for page in pages:
         if page.id:
@@ -168,7 +168,7 @@ def _place_pages(pages: Sequence[EntityPage], known: Sequence[_EntityTexts]) -> 
 
 def _add_page(draft: _EntityTexts, page: EntityPage) -> None:
     draft.name = draft.name or page.name
-    # Twice, so that a name means the entity that it heads sooner than one that lists it as a synonym.
+    # The name counts twice, so that it resolves to this entity rather than one that has it as a synonym.
     draft.names.update([page.name, page.name, *page.synonyms])
     draft.cuis.update(dict.fromkeys(page.cuis))
     draft.texts.append(page.text)

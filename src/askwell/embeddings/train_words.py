@@ -19,11 +19,11 @@ from askwell.runtime.cpus import usable_cpus
 from askwell.runtime.manifest import write_manifest
 from askwell.text.words import split_words
 
-# gensim drops, without a word, whatever follows the first 10,000 words of a line.
+# gensim silently drops whatever follows the first 10,000 words of a line.
 _WORDS_A_LINE = 1000
 _BUCKETS_A_WORD = 5
 _MOST_BUCKETS = 2_000_000
-_WORDS_TO_READ = 5_000_000
+_TOKEN_BUDGET = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ def train_words(
                 f"Only {vocabulary} of the text's {len(counts):,} different words occur {min_count} times "
                 "or more. Give more text, or lower the minimum count."
             )
-        # Five passes over a few dozen articles leave all vectors pointing one way.
-        epochs = epochs or min(40, max(5, _WORDS_TO_READ // tokens))
+        # A small corpus needs more epochs: after five on a few dozen articles, all vectors are alike.
+        epochs = epochs or min(40, max(5, _TOKEN_BUDGET // tokens))
         settings = {"epochs": epochs, "window": window, "min_count": min_count, "seed": seed}
         model = FastText(
             vector_size=dimension, sg=1, alpha=0.05, sample=1e-4, workers=usable_cpus(), **settings

@@ -19,8 +19,8 @@ from askwell.text.words import fold, split_words
 
 _TOKEN = re.compile(r"\w+(?:[-'’.\u0300-\u036f]+\w+)*|[^\w\s]")
 _CLITIC = re.compile(r"(.+?)(n't|'s|'m|'d|'re|'ve|'ll)")
-_WORTH_CONVERTING = 8 << 20
-_REMEMBERED_WORDS = 100_000
+_MIN_BYTES_TO_CONVERT = 8 << 20
+_WORD_CACHE_SIZE = 100_000
 _SIF_SMOOTHING = 1e-3
 _SIF_COMMON_WORDS = 10_000
 
@@ -35,7 +35,7 @@ class WordVectors:
         self.dimension: int = table.vectors.shape[1]
         self.rows = {word: row for row, word in reversed(list(enumerate(table.words)))}
         """The place of each word in `words`: the first, if a file repeats it."""
-        self.vector = lru_cache(_REMEMBERED_WORDS)(self._vector)
+        self.vector = lru_cache(_WORD_CACHE_SIZE)(self._vector)
         """The vector of one word as `tokenize` spells it, or None."""
 
     def __contains__(self, word: str) -> bool:
@@ -122,12 +122,12 @@ class WordEmbedding(Embedding):
 
     @cached_property
     def _weights(self) -> Vectors:
-        """One a word, and last that of a word outside the vocabulary."""
+        """The SIF weight of each word, followed by the weight for out-of-vocabulary words."""
         return np.append(_SIF_SMOOTHING / (_SIF_SMOOTHING + self._frequencies), 1).astype(np.float32)
 
     @cached_property
     def _common(self) -> Vectors:
-        """The direction of the average text's vector."""
+        """SIF's common component: the direction of the average text's vector."""
         vectors, _ = self.vectors.lookup(self.vectors.words[:_SIF_COMMON_WORDS])
         shares = (self._frequencies * self._weights[:-1])[: len(vectors)]
         return unit_length((shares @ vectors).astype(np.float32))
@@ -141,7 +141,7 @@ def load_word_vectors(path: str | Path) -> WordVectors:
     if not path.is_file():
         raise InputError(f"There are no word vectors at {path}. Check the path.")
     name = fingerprint([path])
-    if path.stat().st_size < _WORTH_CONVERTING or is_fasttext_model(path):
+    if path.stat().st_size < _MIN_BYTES_TO_CONVERT or is_fasttext_model(path):
         return WordVectors(read_vectors(path), name)
     # Parsing gigabytes takes minutes, and mapping them as arrays takes no time.
     converted = cache_folder("word-vectors") / name

@@ -1,4 +1,4 @@
-"""A zero vector says nothing of its text, so whoever asked for it is told."""
+"""Notices for texts that get a zero vector, which carries no information about them."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ def report_zeros(vectors: Vectors, source: str, notify: Notify) -> Vectors:
 
 
 class ZeroReporting(Embedding):
-    """It goes outside the cache, so that kept vectors are reported too."""
+    """Reports an embedding's zero vectors. It wraps the cache, so that cached ones are reported too."""
 
     def __init__(self, inner: Embedding, source: str, notify: Notify) -> None:
         self._inner, self._source, self._notify = inner, source, notify

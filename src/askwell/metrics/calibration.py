@@ -1,4 +1,4 @@
-"""From a model's outputs to probabilities that can be taken at their word."""
+"""Calibration: temperature scaling, decision thresholds and the expected calibration error."""
 
 import math
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-_COLDEST, _HOTTEST = 0.02, 50.0
+_MIN_TEMPERATURE, _MAX_TEMPERATURE = 0.02, 50.0
 
 
 def softmax(logits: Floats) -> Floats:
@@ -21,23 +21,23 @@ def log_loss(probabilities: Floats, truth: NDArray[np.intp]) -> float:
 
 
 def fit_temperature(logits: Floats, truth: NDArray[np.intp]) -> float:
-    """The divisor of the logits with the least log loss (Guo et al. 2017).
+    """The softmax temperature that minimises the log loss (Guo et al. 2017).
 
     The targets are smoothed as Platt did, so that a few rows without an error do not yield certainty.
     """
     rows, classes = logits.shape
     targets = (np.eye(classes)[truth] * rows + 1) / (rows + classes)
-    low, high = _COLDEST, _HOTTEST
+    low, high = _MIN_TEMPERATURE, _MAX_TEMPERATURE
     for _ in range(24):
-        # The loss is convex in 1 / temperature, so the sign of its slope says on which side the least lies.
+        # Bisection: the loss is convex in 1 / temperature, so its slope says on which side the minimum is.
         middle = math.sqrt(low * high)
-        is_too_sure = ((softmax(logits / middle) - targets) * logits).sum() > 0
-        low, high = (middle, high) if is_too_sure else (low, middle)
+        is_overconfident = ((softmax(logits / middle) - targets) * logits).sum() > 0
+        low, high = (middle, high) if is_overconfident else (low, middle)
     return middle
 
 
 def best_threshold(scores: Floats, positive: NDArray[np.bool_]) -> float:
-    """The threshold with the best accuracy when scores above it are positive; the middle one of equals."""
+    """The threshold with the best accuracy when scores above it are positive; on a tie, the middle one."""
     levels, level_of = np.unique(scores, return_inverse=True)
     margin = 1e-6 * max(1.0, float(np.abs(levels).max()))
     cuts = np.concatenate([levels[:1] - margin, (levels[:-1] + levels[1:]) / 2, levels[-1:] + margin])

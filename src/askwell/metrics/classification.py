@@ -7,7 +7,7 @@ Classes = NDArray[np.intp]
 
 
 def confusion_matrix(truth: Classes, predicted: Classes, classes: int) -> NDArray[np.intp]:
-    """A row a true class and a column a predicted one. A last column counts the predictions of -1: none."""
+    """Rows are true classes and columns predicted ones. The last column counts missing predictions (-1)."""
     width = classes + 1
     return np.bincount(truth * width + predicted % width, minlength=classes * width).reshape(classes, width)
 

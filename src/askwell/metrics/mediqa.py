@@ -23,7 +23,7 @@ def score_question(
     Good answers of equal `merit` tie in the true correlation, which is NaN if all do.
     """
     found = [answer for answer, accepted in submitted if accepted and answer in good]
-    # Answers that were labelled 0 take up places too.
+    # Rejected answers keep their places in the ranking, so they lower the reciprocal rank.
     places = [answer for answer, _ in submitted]
     reciprocal_rank = 1 / (places.index(found[0]) + 1) if found else 0.0
     ideal = [answer for answer in good if answer in found]

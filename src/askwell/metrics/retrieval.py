@@ -1,4 +1,4 @@
-"""Scores of one ranked list against graded judgements. What was not judged has grade 0."""
+"""Scores of one ranked list against relevance grades. An item without a grade counts as 0."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A question and an answer, each given as one string, taken apart for reading."""
+"""A question and an answer, each given as one string, parsed into the parts that signals compare."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ from askwell.text.terms import search_terms
 from askwell.text.words import WORD, fold, split_words
 
 _IN_BRACKETS = r"\((?:[^()]|\([^()]*\))*\)"
-# "Symptoms include: fever" has no title: after one, a sentence starts afresh.
+# A title is followed by a new sentence, so the colon in "Symptoms include: fever" does not end a title.
 _TITLE = re.compile(
     rf"((?:{_IN_BRACKETS}|(?![.!] [A-Z]\w* [a-z])[^:(\n]){{2,160}}?)(?::\s+|\n\s*)(?![a-z\s]+\b)"
 )
@@ -34,10 +34,10 @@ class Question:
 @dataclass(frozen=True)
 class ParsedAnswer:
     title: str
-    """Its own, or else its first sentence."""
+    """The answer's title, or its first sentence if it has none."""
     has_title: bool
     heading: str
-    """What says which part of its subject it covers. A whole page has none."""
+    """The aspect of the subject that it covers, such as "Causes". Empty for a whole page."""
     names: list[Name]
     body: str
     opening: str
@@ -88,7 +88,7 @@ def read_answer(text: str) -> ParsedAnswer:
 
 
 def spelt_as_in(answer: ParsedAnswer, question: Question) -> Question:
-    """The question with its slips in the answer's subject put right, which the networks cannot read."""
+    """Correct the question's misspellings of the answer's subject, which the encoders would not match."""
     naming = [word for name in answer.names for word in split_words(name.text) if word.isalpha()]
     mended = {
         typed: word

@@ -18,20 +18,20 @@ _NOISE = 0.08
 
 
 class AspectModel:
-    """`embed` gives vectors of length 1, and `encoder` names what it does, for the cache."""
+    """A topic classifier. `embed` gives unit vectors, and `encoder` identifies it in the cache's key."""
 
     def __init__(self, embed: Callable[[list[str]], Vectors], encoder: str) -> None:
         self._embed = embed
         self._classifier = ExampleClassifier(_EXAMPLES, TOPICS, embed, encoder)
 
     def predict(self, texts: Sequence[str]) -> Vectors:
-        """Each text's shares of `TOPICS`. Pass it through `without_subject` first."""
+        """Each text's distribution over `TOPICS`. Pass it through `without_subject` first."""
         scores = np.maximum(self._classifier.scores(self._embed(list(texts))) - _NOISE, 0) ** 1.5 + 1e-4
         return np.asarray(scores / scores.sum(axis=1, keepdims=True))
 
 
 def without_subject(text: str, subject: Collection[str]) -> str:
-    """`text` with "it" for the words whose terms are in `subject`. Left in, a name drowns the topic."""
+    """Mask the words of `subject` with "it". Otherwise the name would dominate the text's embedding."""
     masked = WORD.sub(
         lambda word: "\0" if any(term in subject for term in search_terms(word[0])) else word[0], text
     )

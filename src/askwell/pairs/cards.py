@@ -52,14 +52,14 @@ def write_card(
 ) -> None:
     parts = [
         "# A sentence-pair model",
-        f"Made with Askwell. Labels: {_inert(', '.join(task.labels))}. In this folder, run:",
+        f"Made with Askwell. Labels: {_escape(', '.join(task.labels))}. In this folder, run:",
         "```\naskwell predict PAIRS.csv --model . --out predictions.csv\n```",
         "It has been checked on no data but what is named below. It gives no medical advice.",
         "## Model",
         _table(["Setting", "Value"], facts.items()),
     ]
     if data:
-        parts += ["## Data", "\n".join(f"- {_inert(line)}" for line in data)]
+        parts += ["## Data", "\n".join(f"- {_escape(line)}" for line in data)]
     if figures:
         parts += ["## Figures", *_figures(figures)]
     if epochs:
@@ -87,12 +87,12 @@ def _figures(figures: DevFigures) -> list[str]:
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *([_inert(str(cell)) for cell in row] for row in rows)]
+    lines = [header, ["---"] * len(header), *([_escape(str(cell)) for cell in row] for row in rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _inert(text: str) -> str:
-    """Labels and file names must not become Markdown or HTML."""
+def _escape(text: str) -> str:
+    """Escape `text`, so that labels and file names are not rendered as Markdown or HTML."""
     return re.sub(r"[\\`*<>\[\]|]", r"\\\g<0>", " ".join(text.split()))
 
 

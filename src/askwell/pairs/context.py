@@ -11,18 +11,18 @@ from askwell.metrics.calibration import softmax
 from askwell.pairs.signals import PairFeatures, Signals
 
 Context = Literal["none", "answers", "order"]
-"""Each reads all that the one before it does."""
+"""Each level adds signals to those of the level before it."""
 CONTEXTS: tuple[Context, ...] = get_args(Context)
 
 _COMPARED = (
     *("subject_cosine", "opening_cosine", "passage_relevance", "opening_relevance", "title_relevance"),
     *("subject_in_question", "question_in_answer", "answer_length", "topic_agreement"),
 )
-_FAVOUR_OF_THE_LIKELIEST = 10
+_INVERSE_TEMPERATURE = 10
 
 
 def in_context(answers: Sequence[PairFeatures], context: Context) -> list[PairFeatures]:
-    """The readings of one question's answers, with the signals that `context` adds."""
+    """The features of one question's answers, with the signals that `context` adds."""
     steps = (_against_the_others, _by_place)[: CONTEXTS.index(context)]
     for step in steps:
         answers = [
@@ -36,9 +36,9 @@ def _against_the_others(answers: Sequence[PairFeatures]) -> list[Signals]:
     best = {name: max(answer.signals[name] for answer in answers) for name in _COMPARED}
     openings, subjects = np.array([a.opening for a in answers]), np.array([a.subject for a in answers])
     # The likeliest answers show what the question is about, as in pseudo-relevance feedback.
-    promise = np.array([a.signals["opening_cosine"] + a.signals["subject_cosine"] for a in answers])
-    favour = softmax(_FAVOUR_OF_THE_LIKELIEST * promise)
-    usual, likely, likely_subject = openings.mean(axis=0), favour @ openings, favour @ subjects
+    similarities = np.array([a.signals["opening_cosine"] + a.signals["subject_cosine"] for a in answers])
+    weights = softmax(_INVERSE_TEMPERATURE * similarities)
+    usual, likely, likely_subject = openings.mean(axis=0), weights @ openings, weights @ subjects
     return [
         {
             "like_the_others": float(answer.opening @ usual),

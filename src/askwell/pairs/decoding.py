@@ -35,7 +35,11 @@ def check_rule(task: PairTask, rule: Rule) -> None:
 def decode_groups(
     probabilities: Floats, groups: Sequence[Hashable], task: PairTask, rule: Rule, threshold: float = 0.5
 ) -> NDArray[np.intp]:
-    """The class of each pair. Except in the rule for questions, a group must have one pair a label."""
+    """The class of each pair.
+
+    The paper's rule for two labels (question entailment) takes groups of any size. The other rules change
+    only the groups that have as many pairs as there are labels, and give each label to one pair.
+    """
     check_rule(task, rule)
     if rule == "paper" and len(task.labels) == 2:
         forced = _forced_ends(probabilities[:, 1], groups)
@@ -49,7 +53,7 @@ def decode_groups(
 
 
 def fit_group_threshold(probabilities: Floats, groups: Sequence[Hashable], truth: NDArray[np.intp]) -> float:
-    """The most accurate threshold for the pairs that the rule for questions leaves open."""
+    """The most accurate threshold for the pairs whose label the paper's two-label rule does not force."""
     is_open = _forced_ends(probabilities[:, 1], groups) < 0
     if probabilities.shape[1] != 2 or len(set(truth[is_open])) < 2:
         return 0.5

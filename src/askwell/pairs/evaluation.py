@@ -1,4 +1,4 @@
-"""Predictions against gold labels, scored as MEDIQA 2019 did and with what its script leaves out."""
+"""Predictions against gold labels, with MEDIQA 2019's metrics, plus intervals and an error analysis."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, field, replace
@@ -69,7 +69,7 @@ class Evaluation:
     """The questions with two or more true positives: only they have a correlation."""
     recall: dict[str, float | None]
     confusion: list[list[int]]
-    """A row a gold label and a column a predicted one."""
+    """Rows are gold labels, and columns are predicted labels."""
     intervals: dict[str, Interval] = field(default_factory=dict)
     """95% bootstrap intervals that resample whole groups."""
     mistakes: list[Mistake] = field(default_factory=list, repr=False)
@@ -97,7 +97,7 @@ def evaluate_pairs(
     truth = official or read_pairs(gold, columns=replace(columns, rename_labels=None), notify=notify)
     if not truth:
         raise InputError("There are no gold pairs. Give a file with labels.")
-    # Both sides are renamed at once, since a name may be meant for only one of them.
+    # Both sides are renamed at once, since a label to rename may occur on only one side.
     renamed = rename_labels([*predictions, *([] if official else truth)], columns, notify)
     predicted, truth = renamed[: len(predictions)], official or renamed[len(predictions) :]
     if official and official[0].rank:
@@ -111,7 +111,7 @@ def evaluate_pairs(
 def score_predictions(
     predicted: Sequence[Pair | None], gold: Sequence[Pair], task: PairTask, *, intervals: bool = False
 ) -> Evaluation:
-    """Score the predictions that stand in the same places as their gold pairs."""
+    """Score predictions that are aligned with `gold` by position. None is a missing prediction."""
     truth = task.classes(gold)
     guesses = np.array([_predicted_class(pair, task) for pair in predicted], dtype=np.intp)
     count = partial(classification.confusion_matrix, classes=len(task.labels))
@@ -219,7 +219,7 @@ def _widen(task: PairTask, predicted: Sequence[Pair]) -> PairTask:
 
 
 def _ranked(predicted: Sequence[Pair]) -> list[Pair]:
-    """Ranks by rank, then score, then the order of the file. Ties must not fall into the gold's order."""
+    """Rank by given rank, then score, then file order. Ties broken by the gold's order would leak it."""
     order = sorted(range(len(predicted)), key=lambda r: (predicted[r].rank or 0, -(predicted[r].score or 0)))
     ranks = {row: rank for rank, row in enumerate(order, 1)}
     return [replace(pair, rank=ranks[row]) for row, pair in enumerate(predicted)]

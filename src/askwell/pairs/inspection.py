@@ -72,7 +72,7 @@ def inspect_pairs(
     tokens: Sequence[tuple[int, int]],
     max_tokens: int,
 ) -> DataReport:
-    """`tokens` counts those read and those in all, for each pair of `train` and then `dev`."""
+    """`tokens` has each pair's length after and before truncation, for `train` and then `dev`."""
     pairs = [*train, *dev]
     texts = [(_plain(pair.first), _plain(pair.second)) for pair in pairs]
     classes = task.classes(pairs)

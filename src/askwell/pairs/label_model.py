@@ -11,8 +11,8 @@ from askwell.metrics.calibration import Floats, softmax
 
 FEWEST_VOTERS = 3
 
-_ROUNDS, _TOLERANCE = 100, 1e-6
-# Keeps a voter who was never seen to err from overruling all the others.
+_MAX_ITERATIONS, _TOLERANCE = 100, 1e-6
+# Additive smoothing. Without it, a voter with no observed error would overrule all the others.
 _PSEUDO_COUNT = 0.1
 
 
@@ -20,7 +20,7 @@ def label_posteriors(votes: NDArray[np.intp], classes: int) -> Floats:
     """The probability of each class for each item, from votes: a row an item, a column a voter."""
     cast = np.eye(classes)[votes]
     posteriors: Floats = cast.mean(axis=1)
-    for _ in range(_ROUNDS):
+    for _ in range(_MAX_ITERATIONS):
         # confusions[voter, vote, true class]
         confusions = np.einsum("ija,iy->jay", cast, posteriors) + _PSEUDO_COUNT
         confusions /= confusions.sum(axis=1, keepdims=True)

@@ -57,14 +57,18 @@ class PairModel(Protocol):
 
 
 class InferenceNetwork(Protocol):
+    """What `SingleModel` needs of a network, whether it runs on ONNX Runtime or on torch."""
+
     def logits(self, pairs: Texts) -> NDArray[np.float32]:
-        """A row a pair, with a column a class or else one score."""
+        """Logits shaped (pairs, classes), or (pairs, 1) for a network that gives one score."""
 
     def count_cut(self, pairs: Texts) -> int: ...
 
 
 @dataclass(frozen=True)
 class LogitCalibration:
+    """Temperature scaling, which turns a network's logits into calibrated probabilities."""
+
     temperature: float = 1.0
     threshold: float = 0.0
     """For a network with one output: the score above which a pair is positive."""
@@ -90,7 +94,7 @@ def positive(probabilities: Floats, task: PairTask) -> Floats:
 
 @dataclass(frozen=True)
 class Preparation:
-    """What is done to the texts before a network reads them, in training and in use alike."""
+    """The preprocessing of pairs, which is the same in training and in inference."""
 
     abbreviations: Mapping[str, Sequence[str]] = field(default_factory=dict)
     second_first: bool = False

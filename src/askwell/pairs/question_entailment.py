@@ -49,5 +49,5 @@ class QuestionNetwork:
 
 
 def _question_first(pairs: Texts) -> list[tuple[str, str]]:
-    # The base model learnt to look for a short first text in a longer second one.
+    # The base model was trained on (query, passage) pairs, so the shorter text goes first.
     return [(question, message) for message, question in pairs]

@@ -1,7 +1,7 @@
 """Two small models over signals, fitted with numpy: one accepts answers, the other orders them.
 
-They are apart because they disagree. A long page more often holds the answer, but of two good answers the
-shorter is liked better.
+They are separate because some signals point opposite ways in the two tasks. A long page more often holds the
+answer, but of two good answers the shorter is usually ranked higher.
 """
 
 from collections import Counter
@@ -16,37 +16,39 @@ from askwell.metrics.newton import logistic_loss, minimise
 from askwell.pairs.signals import PairFeatures
 
 # All chosen by cross-validation over whole questions.
-_FILTER_PENALTY, _RANKER_PENALTY = 60.0, 40.0
-_LANDMARKS, _SHARPNESS, _LANDMARK_SCALE = 200, 0.3, 10.0
-_WORDS, _FEWEST_USES, _WORD_SCALE = 300, 20, 8.0
-_GOOD_OVER_BAD = 0.1
-_NEAREST_RIVALS = 20
-# A larger input is penalised less, and this one is the intercept's.
-_CONSTANT = 10.0
+_FILTER_L2, _RANKER_L2 = 60.0, 40.0
+_LANDMARKS, _RBF_GAMMA, _LANDMARK_SCALE = 200, 0.3, 10.0
+_VOCABULARY_SIZE, _MIN_WORD_COUNT, _WORD_SCALE = 300, 20, 8.0
+_BAD_ANSWER_WEIGHT = 0.1
+_PAIRING_WINDOW = 20
+# The intercept is the weight of a constant input. A large constant all but exempts it from the L2 penalty.
+_INTERCEPT_SCALE = 10.0
 
 
 @dataclass(frozen=True)
 class Scale:
+    """Standardises signals by their mean and standard deviation (`spread`) in training."""
+
     names: list[str]
     mean: Floats
     spread: Floats
 
     @classmethod
-    def fit(cls, readings: Sequence[PairFeatures]) -> "Scale":
-        values = np.array([list(reading.signals.values()) for reading in readings])
-        # A signal that hardly varied in training must not blow up when it does.
-        return cls(list(readings[0].signals), values.mean(axis=0), np.maximum(values.std(axis=0), 0.05))
+    def fit(cls, features: Sequence[PairFeatures]) -> "Scale":
+        values = np.array([list(pair.signals.values()) for pair in features])
+        # The floor keeps a signal that was nearly constant in training from getting huge values later.
+        return cls(list(features[0].signals), values.mean(axis=0), np.maximum(values.std(axis=0), 0.05))
 
-    def apply(self, readings: Sequence[PairFeatures]) -> Floats:
-        values = np.array([[reading.signals[name] for name in self.names] for reading in readings])
+    def apply(self, features: Sequence[PairFeatures]) -> Floats:
+        values = np.array([[pair.signals[name] for name in self.names] for pair in features])
         return np.asarray((values - self.mean) / self.spread)
 
 
 @dataclass(frozen=True)
 class Filter:
-    """Logistic regression on the signals, and on a pair's nearness to some of the training pairs.
+    """Logistic regression on the signals, and on a pair's similarity to sampled training pairs (landmarks).
 
-    The latter (Nyström's approximation of a Gaussian kernel) lets one signal matter only where another holds.
+    The similarities are Nyström's approximation of an RBF kernel, which captures interactions of signals.
     """
 
     scale: Scale
@@ -55,38 +57,38 @@ class Filter:
     threshold: float = 0.0
 
     @classmethod
-    def fit(cls, readings: Sequence[PairFeatures], targets: Floats, seed: int) -> "Filter":
-        scale = Scale.fit(readings)
-        values = scale.apply(readings)
+    def fit(cls, features: Sequence[PairFeatures], targets: Floats, seed: int) -> "Filter":
+        scale = Scale.fit(features)
+        values = scale.apply(features)
         landmarks = np.random.default_rng(seed).permutation(values)[:_LANDMARKS]
-        sizes, directions = np.linalg.eigh(_nearness(landmarks, landmarks))
-        whitening = _LANDMARK_SCALE * directions / np.sqrt(sizes + 1e-3)
+        eigenvalues, eigenvectors = np.linalg.eigh(_rbf_kernel(landmarks, landmarks))
+        whitening = _LANDMARK_SCALE * eigenvectors / np.sqrt(eigenvalues + 1e-3)
         inputs = np.column_stack(
-            [_nearness(values, landmarks) @ whitening, values, np.full(len(values), _CONSTANT)]
+            [_rbf_kernel(values, landmarks) @ whitening, values, np.full(len(values), _INTERCEPT_SCALE)]
         )
-        found = _logistic(inputs, targets, np.ones(len(targets)), _FILTER_PENALTY)
+        found = _fit_logistic(inputs, targets, np.ones(len(targets)), _FILTER_L2)
         count = len(landmarks)
         return cls(
-            scale, landmarks, np.r_[whitening @ found[:count], found[count:-1]], -_CONSTANT * found[-1]
+            scale, landmarks, np.r_[whitening @ found[:count], found[count:-1]], -_INTERCEPT_SCALE * found[-1]
         )
 
-    def odds(self, readings: Sequence[PairFeatures]) -> Floats:
+    def logits(self, features: Sequence[PairFeatures]) -> Floats:
         """The log-odds that each answer is good."""
-        values = self.scale.apply(readings)
+        values = self.scale.apply(features)
         return np.asarray(
-            np.hstack([_nearness(values, self.landmarks), values]) @ self.weights - self.threshold
+            np.hstack([_rbf_kernel(values, self.landmarks), values]) @ self.weights - self.threshold
         )
 
-    def calibrated(self, readings: Sequence[PairFeatures], truth: NDArray[np.intp]) -> "Filter":
-        """With the threshold at which it expects as many good answers as there are."""
+    def calibrated(self, features: Sequence[PairFeatures], truth: NDArray[np.intp]) -> "Filter":
+        """A copy whose intercept is refitted, so that it predicts the share of good answers in `truth`."""
         ones = np.ones((len(truth), 1))
-        shift = _logistic(ones, truth.astype(float), ones[:, 0], 1.0, self.odds(readings))[0]
+        shift = _fit_logistic(ones, truth.astype(float), ones[:, 0], 1.0, self.logits(features))[0]
         return replace(self, threshold=self.threshold - float(shift))
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """A linear RankNet (Burges et al. 2005) on the signals and on common words, which tell styles apart."""
+    """A linear RankNet (Burges et al. 2005) on the signals and a bag of common words, for style."""
 
     scale: Scale
     words: list[str]
@@ -94,42 +96,42 @@ class Ranker:
 
     @classmethod
     def fit(
-        cls, readings: Sequence[PairFeatures], rankings: Sequence[list[int]], good: NDArray[np.intp]
+        cls, features: Sequence[PairFeatures], rankings: Sequence[list[int]], good: NDArray[np.intp]
     ) -> "Ranker":
         """Each of `rankings` has the rows of a question's answers, best first."""
-        uses = Counter(term for reading in readings for term in reading.terms)
-        common = sorted((term for term in uses if uses[term] >= _FEWEST_USES), key=lambda t: (-uses[t], t))
-        blank = cls(Scale.fit(readings), common[:_WORDS], np.zeros(0))
-        inputs = blank._inputs(readings)
+        uses = Counter(term for pair in features for term in pair.terms)
+        common = sorted((term for term in uses if uses[term] >= _MIN_WORD_COUNT), key=lambda t: (-uses[t], t))
+        blank = cls(Scale.fit(features), common[:_VOCABULARY_SIZE], np.zeros(0))
+        inputs = blank._inputs(features)
         # The filter puts bad answers last, so it is the order among the good ones that counts most.
-        duels = [
-            (better, worse, (1 if good[worse] else _GOOD_OVER_BAD) / good[rows].sum())
+        preferences = [
+            (better, worse, (1 if good[worse] else _BAD_ANSWER_WEIGHT) / good[rows].sum())
             for rows in rankings
             for place, better in enumerate(rows, 1)
-            for worse in rows[place : place + _NEAREST_RIVALS]
+            for worse in rows[place : place + _PAIRING_WINDOW]
             if good[better]
         ]
-        winners, losers, importance = map(np.array, zip(*duels, strict=True))
+        winners, losers, sample_weights = map(np.array, zip(*preferences, strict=True))
         gaps = inputs[winners] - inputs[losers]
-        return replace(blank, weights=_logistic(gaps, np.ones(len(gaps)), importance, _RANKER_PENALTY))
+        return replace(blank, weights=_fit_logistic(gaps, np.ones(len(gaps)), sample_weights, _RANKER_L2))
 
-    def scores(self, readings: Sequence[PairFeatures]) -> Floats:
-        return self._inputs(readings) @ self.weights
+    def scores(self, features: Sequence[PairFeatures]) -> Floats:
+        return self._inputs(features) @ self.weights
 
-    def _inputs(self, readings: Sequence[PairFeatures]) -> Floats:
-        used = np.array([[word in reading.terms for word in self.words] for reading in readings], dtype=float)
+    def _inputs(self, features: Sequence[PairFeatures]) -> Floats:
+        used = np.array([[word in pair.terms for word in self.words] for pair in features], dtype=float)
         lengths = np.sqrt(np.maximum(used.sum(axis=1, keepdims=True), 1))
-        return np.hstack([self.scale.apply(readings), _WORD_SCALE * used / lengths])
+        return np.hstack([self.scale.apply(features), _WORD_SCALE * used / lengths])
 
 
-def _nearness(values: Floats, landmarks: Floats) -> Floats:
+def _rbf_kernel(values: Floats, landmarks: Floats) -> Floats:
     distances = (values**2).sum(axis=1)[:, None] + (landmarks**2).sum(axis=1) - 2 * values @ landmarks.T
-    return np.asarray(np.exp(-_SHARPNESS * distances / values.shape[1]))
+    return np.asarray(np.exp(-_RBF_GAMMA * distances / values.shape[1]))
 
 
-def _logistic(
-    inputs: Floats, targets: Floats, importance: Floats, penalty: float, offset: Floats | float = 0.0
+def _fit_logistic(
+    inputs: Floats, targets: Floats, sample_weights: Floats, l2: float, offset: Floats | float = 0.0
 ) -> Floats:
-    """The weights of a ridge logistic regression."""
+    """The weights of a logistic regression with an L2 penalty."""
     start = np.zeros(inputs.shape[1])
-    return minimise(logistic_loss(inputs, targets, importance, offset), start, start + penalty)
+    return minimise(logistic_loss(inputs, targets, sample_weights, offset), start, start + l2)

@@ -15,7 +15,7 @@ from askwell.pairs.context import Context, in_context
 from askwell.pairs.decoding import rows_by_group
 from askwell.pairs.models import LogitCalibration, Outputs, PairModel, Texts
 from askwell.pairs.scorers import Filter, Ranker, Scale
-from askwell.pairs.signals import PairFeatures, SignalReader
+from askwell.pairs.signals import FeatureExtractor, PairFeatures
 from askwell.pairs.tasks import PairTask
 from askwell.runtime.hub import read_settings
 from askwell.runtime.network import Precision
@@ -32,29 +32,30 @@ class Scorers:
 
 @dataclass
 class SignalModel(PairModel):
-    reader: SignalReader
+    extractor: FeatureExtractor
     task: PairTask
     scorers: Mapping[Context, Scorers]
     context: Context = "none"
     group_threshold: float = 0.5
 
     def run(self, pairs: Texts) -> Outputs:
-        return self.judge(self.reader.read(pairs), [question for question, _ in pairs])
+        return self.run_on_features(self.extractor.extract(pairs), [question for question, _ in pairs])
 
     def count_cut(self, pairs: Texts) -> int:
         """An answer is searched whole for its best passage, so only a question can be cut."""
         questions = rows_by_group(question for question, _ in pairs)
         return sum(len(rows) for question, rows in questions.items() if read_question(question).is_cut)
 
-    def judge(self, readings: Sequence[PairFeatures], questions: Sequence[str]) -> Outputs:
-        odds, scores = np.zeros(len(readings)), np.zeros(len(readings))
+    def run_on_features(self, features: Sequence[PairFeatures], questions: Sequence[str]) -> Outputs:
+        """As `run`, for pairs whose features are already extracted. `questions` has each pair's question."""
+        logits, scores = np.zeros(len(features)), np.zeros(len(features))
         for rows in rows_by_group(questions).values():
-            # A lone answer would look like the best of several.
+            # A single answer gets no context: compared only with itself, it would always look the best.
             context = self.context if len(rows) > 1 else "none"
-            answers, scorers = in_context([readings[row] for row in rows], context), self.scorers[context]
-            odds[rows] = scorers.filter.odds(answers)
-            scores[rows] = scorers.ranker.scores(answers) if scorers.ranker else odds[rows]
-        return Outputs(LogitCalibration().apply(odds[:, None], self.task).probabilities, scores)
+            answers, scorers = in_context([features[row] for row in rows], context), self.scorers[context]
+            logits[rows] = scorers.filter.logits(answers)
+            scores[rows] = scorers.ranker.scores(answers) if scorers.ranker else logits[rows]
+        return Outputs(LogitCalibration().apply(logits[:, None], self.task).probabilities, scores)
 
 
 def save_scorers(folder: Path, scorers: Mapping[Context, Scorers]) -> None:
@@ -73,11 +74,11 @@ def load_signal_model(
             f"{folder} was not trained with --context {context}. Choose from: {', '.join(stored)}."
         )
     context = context or manifest["context"]
-    model = SignalModel(SignalReader(precision), PairTask.from_json(manifest["task"]), {}, context)
+    model = SignalModel(FeatureExtractor(precision), PairTask.from_json(manifest["task"]), {}, context)
     model.group_threshold = manifest["group_threshold"]
     try:
         model.scorers = {name: _scorers(**stored[name]) for name in ("none", context)}
-        model.run([("a", "a"), ("a", "b"), ("b", "a")])  # shows weights that do not fit the signals
+        model.run([("a", "a"), ("a", "b"), ("b", "a")])  # fails if the weights do not fit the signals
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(
             f"{folder / SCORERS_FILE} is missing, damaged or from another version of Askwell. "

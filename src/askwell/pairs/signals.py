@@ -34,32 +34,33 @@ from askwell.text.words import split_words, stem
 
 _VECTOR_TOKENS, _JUDGE_TOKENS = 128, 192
 _OVERVIEW, _TREATMENT = TOPICS.index("overview"), TOPICS.index("treatment")
-# How much a word such as "treatment" counts beside one that names a subject.
+# The weight of a generic word such as "treatment", relative to a word that names a subject.
 _FRAME_WEIGHT = 0.1
-# Words that end in so many of the same letters are akin, as hypothyroidism and hyperparathyroidism are.
-_ROOT = 9
+# Words that share a suffix of this length are easily confused, like hypothyroidism and hyperparathyroidism.
+_SHARED_SUFFIX = 9
 
 Signals = dict[str, float]
+"""The named numeric inputs of a scorer. Saved models look them up by name."""
 
 
 @dataclass(frozen=True)
 class PairFeatures:
-    """What was found of one pair."""
+    """A question-answer pair's signals, and the vectors and terms that compare it with other answers."""
 
     signals: Signals
     opening: Vectors
     subject: Vectors
     terms: Collection[str]
-    """Those of the answer."""
+    """The answer's search terms."""
 
 
-class SignalReader:
+class FeatureExtractor:
     def __init__(self, precision: Precision) -> None:
         self._encoder = SentenceEncoder(DEFAULT_ENCODER, precision, _VECTOR_TOKENS)
         self._judge = CrossEncoder(DEFAULT_JUDGE, precision, _JUDGE_TOKENS)
         self._aspects = AspectModel(self._embed, f"{self._encoder.fingerprint} {precision}")
 
-    def read(self, pairs: Texts) -> list[PairFeatures]:
+    def extract(self, pairs: Texts) -> list[PairFeatures]:
         question_of, answer_of = cache(read_question), cache(read_answer)
         parts = [(spelt_as_in(answer_of(text), question_of(asked)), answer_of(text)) for asked, text in pairs]
         if not parts:
@@ -68,31 +69,34 @@ class SignalReader:
         vectors = dict(zip(texts, self._embed(texts), strict=True))
         return [
             PairFeatures(
-                relevance | topics | _likeness(question, answer, vectors) | _words(question, answer, vectors),
+                relevance
+                | topics
+                | _similarity_signals(question, answer, vectors)
+                | _word_signals(question, answer, vectors),
                 vectors[answer.after_title(answer.opening)],
                 vectors[answer.names[0].text],
                 answer.terms,
             )
             for (question, answer), relevance, topics in zip(
-                parts, self._relevance(parts), self._topics(parts), strict=True
+                parts, self._relevance_signals(parts), self._topic_signals(parts), strict=True
             )
         ]
 
     def _embed(self, texts: list[str]) -> Vectors:
         return unit_length(self._encoder.encode(texts, "query"))
 
-    def _relevance(self, parts: Sequence[tuple[Question, ParsedAnswer]]) -> list[Signals]:
-        """The cross-encoder's log-odds, from three views of each pair."""
+    def _relevance_signals(self, parts: Sequence[tuple[Question, ParsedAnswer]]) -> list[Signals]:
+        """The judge's logits, for three views of each pair."""
         views = {
             "passage_relevance": [(q.asked, a.after_title(_passage(q, a))) for q, a in parts],
             "opening_relevance": [(first_words(q.text, 50), a.after_title(a.opening)) for q, a in parts],
             # With the title as the query: does the message speak of it?
             "title_relevance": [(a.title, first_words(q.text, 70)) for q, a in parts],
         }
-        odds = np.hstack([self._judge.logits(view) for view in views.values()])
-        return [dict(zip(views, row, strict=True)) for row in odds.tolist()]
+        logits = np.hstack([self._judge.logits(view) for view in views.values()])
+        return [dict(zip(views, row, strict=True)) for row in logits.tolist()]
 
-    def _topics(self, parts: Sequence[tuple[Question, ParsedAnswer]]) -> list[Signals]:
+    def _topic_signals(self, parts: Sequence[tuple[Question, ParsedAnswer]]) -> list[Signals]:
         masked = [
             [without_subject(text, answer.subject_terms) or "it" for text in (question.asked, answer.heading)]
             for question, answer in parts
@@ -138,7 +142,7 @@ def _subject_words(answer: ParsedAnswer) -> dict[str, str]:
 
 
 def _passage(question: Question, answer: ParsedAnswer) -> str:
-    # The title's words are all over an answer, so the others say where to look.
+    # The title's words occur throughout an answer, so only the question's other words locate a passage.
     in_title = set(search_terms(answer.title)) if answer.has_title else set()
     found = best_passage(answer.body, {term: 1 for term in key_terms(question.asked) if term not in in_title})
     return answer.body[found.start : found.end]
@@ -149,7 +153,7 @@ def _marked_topics(text: str) -> set[str]:
     return {topic for topic, marks in TOPIC_TERMS.items() if marks & terms}
 
 
-def _likeness(question: Question, answer: ParsedAnswer, vectors: dict[str, Vectors]) -> Signals:
+def _similarity_signals(question: Question, answer: ParsedAnswer, vectors: dict[str, Vectors]) -> Signals:
     message, terms = vectors[question.text], key_terms(question.text)
     return {
         "title_cosine": float(message @ vectors[answer.title]),
@@ -164,7 +168,7 @@ def _likeness(question: Question, answer: ParsedAnswer, vectors: dict[str, Vecto
 
 
 def _is_namesake(question: Question, answer: ParsedAnswer) -> bool:
-    """Whether the title swaps the name asked about for another, which vectors take for the same."""
+    """Whether the title has a similar but different name from the question. Embeddings confuse those."""
     asked, offered = split_words(question.text), split_words(answer.title)
     ours, theirs = set(marked_names(asked)), set(marked_names(offered))
     if {head for head, _ in ours} & {head for head, _ in theirs} and not ours & theirs:
@@ -174,14 +178,15 @@ def _is_namesake(question: Question, answer: ParsedAnswer) -> bool:
     missed, others = set(medicines(absent)), set(medicines(new))
     swaps_medicine = bool(missed and others) and missed.isdisjoint(others)
     return swaps_medicine or any(
-        look_alike(word, other) or (len(word) > _ROOT and word[-_ROOT:] == other[-_ROOT:])
+        look_alike(word, other)
+        or (len(word) > _SHARED_SUFFIX and word[-_SHARED_SUFFIX:] == other[-_SHARED_SUFFIX:])
         for word in absent
         for other in new
     )
 
 
-def _words(question: Question, answer: ParsedAnswer, vectors: dict[str, Vectors]) -> Signals:
-    """Word against word. One counts by how near its vector is to its text's, which needs no corpus."""
+def _word_signals(question: Question, answer: ParsedAnswer, vectors: dict[str, Vectors]) -> Signals:
+    """Word-level overlap. A word's weight is its cosine with its whole text, since there is no IDF here."""
     asked, naming = _question_words(question), _subject_words(answer)
     ours, theirs = (np.array([vectors[word] for word in words.values()]) for words in (asked, naming))
     centrality = np.maximum(ours @ vectors[question.text], 0)

@@ -21,9 +21,9 @@ def subset(pairs: Sequence[Pair], limit: int | None) -> list[Pair]:
 
 
 def hold_out(pairs: Sequence[Pair], task: PairTask | None, share: float) -> tuple[list[Pair], list[Pair]]:
-    """Training and dev pairs that share no group. With a task, dev gets each class that training can spare.
+    """Training and dev pairs that share no group. With a task, dev gets every class, where possible.
 
-    The split depends on no seed, so that models trained apart can be compared and combined on it.
+    The split depends on no seed, so that models trained separately can be compared and combined on it.
     """
     groups = _shuffled_groups(pairs, "dev")
     classes = task.classes(pairs).tolist() if task else [0] * len(pairs)

@@ -37,14 +37,14 @@ _MEDIQA_GRADES, _MEDIQA_GOOD_FROM = {1, 2, 3, 4}, 3
 
 @lru_cache(maxsize=1024)
 def meaning(label: str) -> str:
-    """What is compared of a label: "Supports", "true" and "1.0" all mean entailment."""
+    """The canonical form of a label: "Supports", "true" and "1.0" all mean entailment."""
     key = label_key(label)
     letters = "".join(filter(str.isalnum, key)) if parse_number(label) is None else key
     return _MEANINGS.get(letters, key)
 
 
 def group_of(pair: Pair) -> str:
-    """What keeps pairs together in a split, a resample or group decoding."""
+    """The key that keeps pairs together in a split, a bootstrap resample or group decoding."""
     return pair.group or pair.first or pair.id or pair.origin
 
 
@@ -54,7 +54,7 @@ def file_of(pair: Pair) -> str:
 
 
 def question_of(pair: Pair) -> tuple[str | None, str]:
-    """What answers are ranked within. The text counts too, since files reuse each other's question ids."""
+    """The key of an answer's question. It includes the text, since different files reuse question ids."""
     return pair.group, pair.first
 
 
@@ -87,7 +87,7 @@ class PairTask:
         return np.array([self._class_of(pair) for pair in pairs], dtype=np.intp)
 
     def relevance(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
-        """What regression learns: grade + 1 / rank (equation 1 of Zhu et al. 2019), or else 0 or 1."""
+        """The regression target: grade + 1 / rank (equation 1 of Zhu et al. 2019), or else 0 or 1."""
         if self.good_from is None:
             return self.classes(pairs).astype(np.float64)
         return np.array([_grade(pair) + (1 / pair.rank if pair.rank else 0) for pair in pairs])
@@ -104,7 +104,7 @@ class PairTask:
 
 
 def infer_task(pairs: Sequence[Pair], kind: Kind | None = None, good_from: float | None = None) -> PairTask:
-    """The task that the labels of `pairs` set. `kind` settles what they leave open, such as 0, 1 and 2."""
+    """Infer the task from the labels of `pairs`. `kind` decides ambiguous labels, such as 0, 1 and 2."""
     require_labels(pairs)
     if kind == "graded" or (kind is None and (good_from is not None or _has_grades(pairs))):
         return _graded_task(pairs, good_from)
@@ -125,7 +125,7 @@ def has_label(pair: Pair) -> bool:
 
 
 def require_labels(pairs: Sequence[Pair]) -> None:
-    """Stop at a file without any label, where no single row is to blame."""
+    """Raise one error for a file with no labels at all, instead of blaming its first row."""
     labelled = {file_of(pair) for pair in pairs if has_label(pair)}
     for file in map(file_of, pairs):
         if file not in labelled:
@@ -144,7 +144,7 @@ def task_of_model(labels: Sequence[str]) -> PairTask | None:
 
 
 def _task_of_labels(spellings: dict[str, str], kind: Kind | None, pairs: Sequence[Pair]) -> PairTask:
-    """Labels beside a whole known set are left out of the task, so that they are reported as unknown."""
+    """If the labels include a complete known set, extra ones are left out, to be reported as unknown."""
     are_numbers = all(parse_number(label) is not None for label in spellings.values())
     if kind != "classes":
         if all(name in spellings for name in INFERENCE):

@@ -42,7 +42,7 @@ def penalty_grid(plan: ScoringPlan, classifier: Classifier) -> list[float]:
 
 
 def pair_features(first: Vectors, second: Vectors) -> Vectors:
-    """SentEval's features for two texts, which do not tell the first from the second."""
+    """SentEval's features for a pair, |u - v| and u * v. They are symmetric in the two texts."""
     return np.hstack([np.abs(first - second), first * second])
 
 
@@ -61,7 +61,7 @@ def run_cell(cell: Cell) -> Outcome:
             for fit, each in zip(fits, fitted, strict=True)
             if len(fit.dev)
         ]
-        # As in SentEval, the first of the best wins, to a hundredth of a point.
+        # As in SentEval, accuracies are rounded to 0.01 points, and the first penalty wins a tie.
         means = np.mean(scores, axis=0)
         best = int(means.round(4).argmax())
         outcome.dev_accuracies.append(float(means[best]))
@@ -79,7 +79,7 @@ def _predict(weights: Vectors, features: Vectors) -> Rows:
 
 
 def digest(*arrays: np.ndarray) -> str:
-    """A name for the content of some arrays."""
+    """A hash of the arrays' shapes and content."""
     state = hashlib.sha256()
     for array in arrays:
         state.update(repr(array.shape).encode())

@@ -63,7 +63,7 @@ def probe(
     if not asked or not loaded:
         raise InputError("There is nothing to probe. Give at least one task and one embedding.")
     recipes = _recipes(asked, search)
-    # All that can be refused is refused before the long work starts.
+    # Validate every task and embedding before the slow work starts.
     plans = [plan_task(task, folds) for task in loaded]
     singles = [name for name, recipe in recipes.items() if recipe == [name]]
     parts = {name: open_part(name, (named or {}).get(name, name)) for name in singles}

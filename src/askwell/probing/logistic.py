@@ -4,7 +4,7 @@ The model is scikit-learn's `LogisticRegression(C=...)`. Three things make it qu
 
 - The fits of all folds are rows of one matrix, so an iteration is two large matrix products.
 - Folds overlap, so the inverse of one Hessian preconditions L-BFGS for all of them.
-- Each fit walks from the strongest penalty to the weakest, starting where its own last solutions point.
+- Each fit follows the regularisation path from the strongest penalty, warm-started by extrapolation.
 
 No fit starts from another's weights, which would have seen its held-out labels.
 Weights are shaped (outputs, fits, features + 1), and logits (outputs, fits, samples).
@@ -39,7 +39,7 @@ def fit_logistic(features: Floats, labels: Rows, fits: Sequence[Fit], penalties:
     """
     classes = int(labels.max()) + 1
     used = np.unique(np.concatenate([fit.train for fit in fits]))
-    # The intercept is free, so centring changes no solution. It saves float32's digits.
+    # The intercept is not penalised, so centring changes no solution. It helps float32's precision.
     centre = features[used].mean(axis=0)
     design = np.ones((len(used), features.shape[1] + 1), dtype=np.float32)
     np.subtract(features[used], centre, out=design[:, :-1])
@@ -63,11 +63,11 @@ class _Solver:
         self._ridge = np.zeros(design.shape[1], dtype=np.float32)
         self._inverse: Floats
         # A new Hessian is built once the iterations since the last have cost as much as it does.
-        # Below some 24 rows, a matrix product waits for memory and gets no cheaper.
+        # Below about 24 rows, a matrix product is memory-bound and gets no cheaper.
         outputs, fits, width = len(targets), len(members), design.shape[1]
         hessian_cost = width * (2 * min(outputs, 3) + 8 * outputs * width / len(design))
-        self._lifetime = max(2.0, hessian_cost / (4 * max(outputs * fits, 24)))
-        self._age = np.inf
+        self._hessian_lifetime = max(2.0, hessian_cost / (4 * max(outputs * fits, 24)))
+        self._hessian_age = np.inf
 
     def solve_path(self, penalties: Sequence[float]) -> list[Floats]:
         path: list[Floats] = []
@@ -81,15 +81,15 @@ class _Solver:
     def _solve(self, weights: Floats) -> Floats:
         """L-BFGS, with each fit's own history and step length."""
         logits = self._logits(weights)
-        loss, chances = self._loss(weights, logits)
-        gradient = self._gradient(weights, chances)
+        loss, probabilities = self._loss(weights, logits)
+        gradient = self._gradient(weights, probabilities)
         history: deque[tuple[Floats, Floats, Floats]] = deque(maxlen=_HISTORY)
         moving = np.ones(len(loss), dtype=bool)
         for iteration in range(_MAX_ITERATIONS):
-            # The wait doubles within one penalty, where the curvature soon settles.
-            if self._age >= max(self._lifetime, iteration / 2):
-                self._inverse, self._age = self._invert_hessian(chances), 0
-            self._age += 1
+            # Within one penalty the Hessian soon stops changing, so it is rebuilt less and less often.
+            if self._hessian_age >= max(self._hessian_lifetime, iteration / 2):
+                self._inverse, self._hessian_age = self._invert_hessian(probabilities), 0
+            self._hessian_age += 1
             direction = self._direction(gradient, history)
             slope = _dot(gradient, direction)[:, 0]
             settled = moving & (-slope / 2 <= _TOLERANCE * (loss + 1))
@@ -103,33 +103,35 @@ class _Solver:
             length = moving.astype(np.float32)[:, None]
             for _ in range(_MAX_HALVINGS):
                 new_logits = logits + length * change
-                new_loss, chances = self._loss(weights + length * direction, new_logits)
+                new_loss, probabilities = self._loss(weights + length * direction, new_logits)
                 too_far = moving & ~(new_loss <= loss + 1e-4 * length[:, 0] * slope)
                 if not too_far.any():
                     break
                 length[too_far] /= 2
-            moving &= new_loss < loss  # otherwise float32 has no digits left
+            moving &= new_loss < loss  # a fit whose loss no longer falls is at float32's limit
             step = length * direction
             weights, logits, loss = weights + step, new_logits, new_loss
-            new_gradient = self._gradient(weights, chances)
-            turn, gradient = new_gradient - gradient, new_gradient
-            curvature = _dot(step, turn)
-            history.append((step, turn, np.reciprocal(np.where(curvature > 1e-20, curvature, np.inf))))
+            new_gradient = self._gradient(weights, probabilities)
+            gradient_change, gradient = new_gradient - gradient, new_gradient
+            curvature = _dot(step, gradient_change)
+            history.append(
+                (step, gradient_change, np.reciprocal(np.where(curvature > 1e-20, curvature, np.inf)))
+            )
         raise ModelError("Logistic regression did not converge. Scale the vectors to values near 1.")
 
     def _direction(self, gradient: Floats, history: deque[tuple[Floats, Floats, Floats]]) -> Floats:
         direction, shares = -gradient, []
-        for step, turn, scale in reversed(history):
+        for step, gradient_change, scale in reversed(history):
             shares.append(scale * _dot(step, direction))
-            direction -= shares[-1] * turn
+            direction -= shares[-1] * gradient_change
         direction = self._precondition(direction)
         if history:
-            # An old Hessian has the right shape for longer than the right size.
-            _, turn, scale = history[-1]
-            excess = scale * _dot(turn, self._precondition(turn))
+            # Rescale as L-BFGS usually does, since a stale Hessian is wrong mostly in its scale.
+            _, gradient_change, scale = history[-1]
+            excess = scale * _dot(gradient_change, self._precondition(gradient_change))
             direction /= np.where(excess > 0, excess, 1)
-        for step, turn, scale in history:
-            direction += (shares.pop() - scale * _dot(turn, direction)) * step
+        for step, gradient_change, scale in history:
+            direction += (shares.pop() - scale * _dot(gradient_change, direction)) * step
         return direction
 
     def _precondition(self, weights: Floats) -> Floats:
@@ -145,35 +147,35 @@ class _Solver:
         top = np.maximum(logits[0], 0) if binary else logits.max(axis=0)
         shifted = logits - top
         # Smaller probabilities would be subnormal numbers, which slow a matrix product a hundredfold.
-        chances = np.exp(np.maximum(shifted, -30))
-        total = chances[0] + np.exp(-top) if binary else chances.sum(axis=0)
-        chances /= total
+        probabilities = np.exp(np.maximum(shifted, -30))
+        total = probabilities[0] + np.exp(-top) if binary else probabilities.sum(axis=0)
+        probabilities /= total
         if binary:
             losses = np.log(total) + top - logits[0] * self._targets[0]
         else:
             losses = np.log(total) - np.einsum("kfn,kn->fn", shifted, self._targets[:, 0])
         losses *= self._members
         penalty = np.einsum("kfd,kfd->f", weights, weights * self._ridge, dtype=np.float64) / 2
-        return losses.sum(axis=1, dtype=np.float64) + penalty, chances
+        return losses.sum(axis=1, dtype=np.float64) + penalty, probabilities
 
-    def _gradient(self, weights: Floats, chances: Floats) -> Floats:
-        errors = chances - self._targets
+    def _gradient(self, weights: Floats, probabilities: Floats) -> Floats:
+        errors = probabilities - self._targets
         errors *= self._members
         gradient: Floats = (errors.reshape(-1, errors.shape[-1]) @ self._design).reshape(weights.shape)
         return gradient + self._ridge * weights
 
-    def _invert_hessian(self, chances: Floats) -> Floats:
+    def _invert_hessian(self, probabilities: Floats) -> Floats:
         """The inverse of each class's own block of the Hessian, averaged over the fits."""
-        spreads = (chances * (1 - chances) * self._members).mean(axis=1)
-        if len(spreads) * len(self._ridge) ** 2 > _MAX_HESSIAN_ENTRIES or self._age == np.inf:
-            spreads = spreads.mean(axis=0, keepdims=True)  # at the start, too, all classes are alike
-        return np.stack([self._invert_block(spread) for spread in spreads])
+        variances = (probabilities * (1 - probabilities) * self._members).mean(axis=1)
+        if len(variances) * len(self._ridge) ** 2 > _MAX_HESSIAN_ENTRIES or self._hessian_age == np.inf:
+            variances = variances.mean(axis=0, keepdims=True)  # at the start, too, all classes are alike
+        return np.stack([self._invert_block(variance) for variance in variances])
 
-    def _invert_block(self, spread: Floats) -> Floats:
+    def _invert_block(self, variance: Floats) -> Floats:
         # Most samples are far from a given class and add next to nothing to its block.
-        near = spread >= 0.1 * spread.mean()
+        near = variance >= 0.1 * variance.mean()
         scaled = self._design[near]
-        scaled *= np.sqrt(spread[near])[:, None]
+        scaled *= np.sqrt(variance[near])[:, None]
         block = scaled.T @ scaled
         diagonal = block.diagonal() + self._ridge
         diagonal[-1] += 1e-3  # a class may have no sample in a fold

@@ -51,11 +51,11 @@ def task_texts(task: ProbeTask) -> list[str]:
     return [text for column in zip(*(each.texts for each in task.examples), strict=True) for text in column]
 
 
-def open_part(name: str, source: Source) -> "_SpecPart | _ForeignPart":
+def open_part(name: str, source: Source) -> "_SpecPart | _PluginPart":
     if not isinstance(source, str | Path):
-        return _ForeignPart(name, source)
+        return _PluginPart(name, source)
     if str(source).startswith(SCRIPT):
-        return _ForeignPart(name, load_script(Path(str(source).removeprefix(SCRIPT)).expanduser()))
+        return _PluginPart(name, load_script(Path(str(source).removeprefix(SCRIPT)).expanduser()))
     return _SpecPart(name, str(source))
 
 
@@ -87,8 +87,8 @@ class _SpecPart:
         return load_embedding(self._spec, cache=False, notify=ignore_notice)
 
 
-class _ForeignPart:
-    """The user's code, which may well read a batch as a document."""
+class _PluginPart:
+    """An encoder in the user's own code, whose vectors may depend on the other texts in a batch."""
 
     def __init__(self, name: str, source: Embedding | SentEvalBatcher) -> None:
         self._name, self._source = name, source

@@ -76,19 +76,22 @@ def _explaining(path: Path, function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def blind_order(texts: Sequence[str]) -> list[str]:
-    """`texts` by length, which pads least, and then by hash. Files and SentEval both order them by label."""
+    """`texts` sorted by length, to minimise padding, and then by hash.
+
+    Files and SentEval both order texts by label, which an encoder that mixes a batch's texts would leak.
+    """
     return sorted(
         texts, key=lambda text: (len(text.split()), hashlib.sha256(text.encode(errors="replace")).digest())
     )
 
 
 def encode_independently(encode: Encode, texts: Sequence[str], name: str) -> tuple[Vectors, bool]:
-    """The vectors of `texts`, and whether each had to go alone because its batch changed its vector."""
+    """The vectors of `texts`, and whether they were encoded one by one because batching changed them."""
     distinct = blind_order(list(dict.fromkeys(texts)))
     trial = distinct[:: max(1, len(distinct) // _TEXTS_CHECKED)]
     together = encode_batches(encode, [trial], name)
     apart = encode_batches(encode, [[text] for text in trial], name)
-    # The allowance is for the rounding that padding brings.
+    # The tolerance allows for rounding differences caused by padding.
     alone = together.shape != apart.shape or np.abs(together - apart).max() > 1e-3 * np.abs(together).max()
     size = 1 if alone else _BATCH
     vectors = encode_batches(encode, [distinct[at : at + size] for at in range(0, len(distinct), size)], name)

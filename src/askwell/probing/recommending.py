@@ -6,10 +6,10 @@ from askwell.probing.report import POINT, Recommendation, Summary
 
 
 def recommend(summaries: Sequence[Summary], majority: float) -> Recommendation:
-    """The cheapest embedding within a point of the best on dev. Test scores are quoted and never choose."""
+    """The cheapest embedding within a point of the best on dev. Test scores play no part in the choice."""
     best = max(summaries, key=lambda each: each.dev_accuracy)
     close = [each for each in summaries if best.dev_accuracy - each.dev_accuracy <= POINT]
-    # Timings are rough, so only a factor of two counts. Unknown speeds count against nobody.
+    # Timings are rough, so only a factor of two counts. An unknown speed counts as fast enough.
     fastest = max(each.texts_per_second or 0 for each in close)
     quick = [each for each in close if (each.texts_per_second or fastest) >= fastest / 2]
     pick = min(quick, key=lambda each: (each.dimension, -each.dev_accuracy))
@@ -41,7 +41,7 @@ def _cost(summary: Summary) -> str:
 
 
 def rounded(speed: float) -> str:
-    """To two digits, which is all that a short timing knows."""
+    """To two significant digits, since a short timing is no more precise."""
     return f"{float(f'{speed:.2g}'):,.10g}"
 
 

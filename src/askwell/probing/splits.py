@@ -138,7 +138,7 @@ def _fold(rows: Rows, labels: Rows, groups: Rows, folds: int, name: str) -> Iter
             parts = list(StratifiedKFold(folds, shuffle=True, random_state=SEED).split(rows, labels[rows]))
         yield from ((rows[outside], rows[inside]) for outside, inside in parts)
         return
-    # Groups are shuffled, sorted by their main label, and dealt out like cards.
+    # Stratified group folds: groups are shuffled, sorted by their main label, and assigned round-robin.
     tally = np.zeros((count, labels.max() + 1), dtype=np.int32)
     np.add.at(tally, (group_of, labels[rows]), 1)
     deck = np.lexsort((np.random.default_rng(SEED).random(count), tally.argmax(axis=1)))

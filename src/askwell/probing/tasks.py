@@ -121,7 +121,10 @@ def _one_spelling_a_label(examples: list[ProbeExample], notices: list[str]) -> l
 
 
 def _label_key_for(labels: Collection[str]) -> Callable[[str], object]:
-    """Beside other classes "yes" need not mean 1, and among codes 250.1 need not mean 250.10."""
+    """The function that normalises these labels, so that spellings of one class compare equal.
+
+    "yes" equals 1 only if all labels are yes or no. Codes such as 250.1 and 250.10 stay distinct.
+    """
     if None not in map(parse_yes_or_no, labels):
         return parse_yes_or_no
     are_codes = any(number and not number.is_integer() for number in map(parse_number, labels))
@@ -194,7 +197,7 @@ def _table_examples(
         if row_split is None:
             raise InputError(f"{row.where} has the split '{row[own_split]}'. Use train, dev or test.")
         if row[label] and all(row[column] for column in texts):
-            # A repeated text in two folds would be learnt by heart.
+            # Copies of a text share a group. In different folds they would leak from training to test.
             key = row[group] or " ".join(row[texts[0]].casefold().split())
             examples.append(ProbeExample(tuple(row[column] for column in texts), row[label], row_split, key))
         else:

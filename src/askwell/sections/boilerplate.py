@@ -23,12 +23,12 @@ class Boilerplate:
     """Hashes of a collection's stock sentences, in which a document's title counts as one placeholder."""
 
     sentences: frozenset[int]
-    """Whole sentences that five documents have."""
+    """Whole sentences that occur in five documents or more."""
     frames: frozenset[int]
-    """First or last words that a tenth of the documents have, as a publisher's filled-in template does."""
+    """Sentence openings and endings that occur in a tenth of the documents: a publisher's templates."""
 
     def remove(self, document: Document) -> tuple[Document, int]:
-        """The document without them and without a question that opens a section, and the sentences lost."""
+        """The document without stock sentences or sections' opening questions, and the count removed."""
         title = " ".join(split_words(document.title))
         sections, lost = [], 0
         for section in document.sections:

@@ -85,7 +85,7 @@ def build_sections(
         raise InputError(f"{out} lies inside the corpus, which would read it back. Choose a folder outside.")
     if reference:
         require_extra("probe", "Ranking articles", "sklearn")
-    judged, unread_sheets = (None, ()) if labels is None else read_article_labels(labels)
+    is_like, unread_sheets = (None, ()) if labels is None else read_article_labels(labels)
     with ExitStack() as stack:
         draft = stack.enter_context(atomic_folder(out))
         # Beside the result, since the system's scratch folder is often held in memory.
@@ -100,7 +100,7 @@ def build_sections(
         transfer = None
         if reference:
             encoder = build.encoder(embedding, known)
-            articles = build.rank(build.likeness(known, judged, encoder), encoder, top)
+            articles = build.rank(build.likeness(known, is_like, encoder), encoder, top)
             transfer = HeadingMatcher(headings, encoder.load(), min_similarity), encoder
         else:
             articles = build.without_copies(build.articles())

@@ -24,7 +24,7 @@ from askwell.records import Document
 from askwell.sections.segmenting import Method, deviation, find_starts, line_starts, section_scores
 from askwell.text.sentences import sentence_spans
 
-# Of equally good settings the first wins, so each list starts with a safe one.
+# The grid to search. A tie goes to the first value, so each list starts with a safe default.
 _SMOOTHINGS = (0.5, 0.0, 1.5, 2.5)
 _PENALTIES = (2.0, 1.0, 3.0, 5.0, 8.0, 0.0)
 
@@ -57,7 +57,7 @@ class SegmentationReport:
     """The same, when the model reads each sentence without the others."""
     accuracy_majority: Score
     unlabelled_sections: int
-    """They count for Pk alone."""
+    """These count only towards Pk."""
     unknown_labels: tuple[str, ...]
     """True labels that are none of the model's topics, so that it is always wrong on them."""
 
@@ -115,19 +115,19 @@ def evaluate_segmentation(
     values: dict[str, list[Sequence[float]]] = {}
     for gold in golds:
         length = len(gold.sentences)
-        reading, alone = model.read(gold.sentences), model.read(gold.sentences, context=False)
-        moves = deviation(reading, method, model.smoothing if smoothing is None else smoothing)
-        starts = find_starts(reading.scores, moves, penalty, gold.line_starts if paragraphs else None)
-        rankings = topics[np.argsort(-section_scores(reading.scores, starts), kind="stable")]
+        in_context, alone = model.read(gold.sentences), model.read(gold.sentences, context=False)
+        moves = deviation(in_context, method, model.smoothing if smoothing is None else smoothing)
+        starts = find_starts(in_context.scores, moves, penalty, gold.line_starts if paragraphs else None)
+        rankings = topics[np.argsort(-section_scores(in_context.scores, starts), kind="stable")]
         matches = zip(gold.starts, best_overlaps(gold.starts, starts, length), strict=True)
-        judged = [(rankings[found].tolist(), gold.targets[at]) for at, found in matches if gold.targets[at]]
+        labelled = [(rankings[found].tolist(), gold.targets[at]) for at, found in matches if gold.targets[at]]
         own = {
             "pk": [pk(gold.starts, starts, length, window)],
             "pk_no_boundaries": [pk(gold.starts, [0], length, window)],
             "pk_even": [pk(gold.starts, even_starts(length, len(gold.starts)), length, window)],
-            "f1": [float(ranking[0] in right) for ranking, right in judged],
-            "map": [average_precision(ranking, right) for ranking, right in judged],
-            "accuracy": sentence_hits(topics[reading.scores.argmax(axis=1)], gold),
+            "f1": [float(ranking[0] in right) for ranking, right in labelled],
+            "map": [average_precision(ranking, right) for ranking, right in labelled],
+            "accuracy": sentence_hits(topics[in_context.scores.argmax(axis=1)], gold),
             "accuracy_alone": sentence_hits(topics[alone.scores.argmax(axis=1)], gold),
             "accuracy_majority": sentence_hits([majority] * length, gold),
         }
@@ -144,17 +144,17 @@ def evaluate_segmentation(
     )
 
 
-def best_cutting(documents: Iterable[Document], model: TopicEmbedding) -> tuple[float, float, float]:
+def tune_segmentation(documents: Iterable[Document], model: TopicEmbedding) -> tuple[float, float, float]:
     """The smoothing and the penalty with the lowest Pk on these documents, and that Pk."""
     golds = _golds(documents, model)
     window = _window(golds)
     errors = dict.fromkeys(product(_SMOOTHINGS, _PENALTIES), 0.0)
     for gold in (gold for gold in golds if len(gold.sentences) > 1):
-        reading = model.read(gold.sentences)
+        in_context = model.read(gold.sentences)
         for smoothing in _SMOOTHINGS:
-            moves = deviation(reading, "bemd", smoothing)
+            moves = deviation(in_context, "bemd", smoothing)
             for penalty in _PENALTIES:
-                starts = find_starts(reading.scores, moves, penalty)
+                starts = find_starts(in_context.scores, moves, penalty)
                 errors[smoothing, penalty] += pk(gold.starts, starts, len(moves), window) / len(golds)
     best = min(errors, key=errors.__getitem__)
     return *best, errors[best]

@@ -15,7 +15,7 @@ from askwell.text.words import STOP_WORDS, split_words
 OTHER = "other"
 USUAL_SIMILARITY = 0.8
 
-_ONLY_NOISE_ABOVE = 0.95
+_COLLAPSED_SIMILARITY = 0.95
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Match:
 
 
 def clean_heading(heading: str) -> str:
-    """The telling words: "2.1. Materials and Methods" gives "materials methods"."""
+    """The content words: "2.1. Materials and Methods" gives "materials methods"."""
     words = [word for word in split_words(heading) if not word[0].isdigit()]
     # An "and" would bring any two headings that have it near each other.
     return " ".join([word for word in words if word not in STOP_WORDS] or words)
@@ -75,15 +75,15 @@ class HeadingMatcher:
         self.min_similarity = min_similarity or self._safe_similarity()
 
     def _safe_similarity(self) -> float:
-        """Near is at most half as far as headings of different labels usually are from each other.
+        """A threshold halfway between 1 and the median cosine of headings with different labels.
 
-        Vectors trained on little text all point one way, and a fixed bar would let every heading through.
+        Vectors trained on little text are all alike, so a fixed threshold would match every heading.
         """
         labels = np.array(list(self._labels.values()))
         known = self._vectors.any(axis=1)
         unrelated = (self._vectors @ self._vectors.T)[(labels[:, None] != labels) & np.outer(known, known)]
         usual = float(np.median(unrelated)) if unrelated.size else 0
-        return 1 if usual > _ONLY_NOISE_ABOVE else max(USUAL_SIMILARITY, (1 + usual) / 2)
+        return 1 if usual > _COLLAPSED_SIMILARITY else max(USUAL_SIMILARITY, (1 + usual) / 2)
 
     def match(self, documents: Sequence[Document], embedding: Embedding) -> list[list[Match]]:
         """For each section, the outermost of its headings that is near a reference heading decides."""
@@ -91,14 +91,16 @@ class HeadingMatcher:
         headings = sorted({heading for document in levels for section in document for heading in section})
         vectors = unit_length(embedding.encode(headings))
         matches = {
-            heading: self._judge(heading, self._headings[row.argmax()] if known else "", float(row.max()))
+            heading: self._match_heading(
+                heading, self._headings[row.argmax()] if known else "", float(row.max())
+            )
             for heading, row, known in zip(
                 headings, vectors @ self._vectors.T, map(np.any, vectors), strict=True
             )
         }
         return [[self._outermost([matches[name] for name in own]) for own in sections] for sections in levels]
 
-    def _judge(self, heading: str, nearest: str, similarity: float) -> Match:
+    def _match_heading(self, heading: str, nearest: str, similarity: float) -> Match:
         if heading in self._labels:  # also where the embedding knows none of its words
             nearest, similarity = heading, 1.0
         label = self._labels[nearest] if similarity >= self.min_similarity else OTHER

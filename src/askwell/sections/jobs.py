@@ -38,7 +38,7 @@ class Encoder:
     fingerprint: str
     cache: bool
 
-    @lru_cache(maxsize=1)  # noqa: B019 (what it keeps alive is three small fields, and the embedding on purpose)
+    @lru_cache(maxsize=1)  # noqa: B019 (the cache is meant to keep the embedding alive)
     def load(self) -> Embedding:
         embedding = load_embedding(self.spec, cache=self.cache, notify=ignore_notice)
         if embedding.fingerprint != self.fingerprint:
@@ -57,7 +57,7 @@ class Labelled:
 
 
 def texts_of(document: Document) -> list[str]:
-    """Lines to train word vectors on. Beside its text, a heading's words learn what they are about."""
+    """Lines to train word vectors on. A heading shares a line with its text, to give its words context."""
     sections = (f"{section.heading} {section.text}" for section in document.sections)
     return "\n".join([document.title, document.abstract, *sections]).splitlines()
 

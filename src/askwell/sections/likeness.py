@@ -22,7 +22,7 @@ _FEWEST_EXAMPLES = 512
 
 @dataclass(frozen=True)
 class Likeness:
-    """One layer of ReLUs over an outline's joined heading vectors."""
+    """An MLP with one hidden ReLU layer, over the concatenated vectors of an article's headings."""
 
     hidden: Vectors
     hidden_bias: Vectors
@@ -30,7 +30,7 @@ class Likeness:
     output_bias: Vectors
 
     def score(self, outlines: Sequence[Outline], embedding: Embedding) -> list[float]:
-        """Log odds, which still tell articles apart where probabilities round to 0."""
+        """Logits, which still tell articles apart where probabilities round to 0."""
         active = np.maximum(_features(outlines, embedding) @ self.hidden + self.hidden_bias, 0)
         scores: list[float] = (active @ self.output + self.output_bias).ravel().tolist()
         return scores

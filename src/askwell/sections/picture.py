@@ -27,7 +27,7 @@ def draw_topics(segmentation: Segmentation, path: str | Path, *, title: str = ""
     shown = list(dict.fromkeys(labels + strongest))[: max(_TOPICS_SHOWN, len(set(labels)))]
     edges = [*(section.first_sentence + 0.5 for section in sections), len(scores) + 0.5]
 
-    # A "$" in a title or a label is no formula.
+    # Without this, matplotlib would parse a "$" in a title or a label as maths.
     with rc_context({"text.parse_math": False, "svg.fonttype": "none"}):
         figure = Figure(figsize=(11, 2.4 + 0.3 * len(shown)), layout="constrained")
         topics, moves = figure.subplots(2, 1, sharex=True, height_ratios=[len(shown), 3])

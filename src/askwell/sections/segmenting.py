@@ -18,7 +18,7 @@ from askwell.text.words import WORD
 Method = Literal["bemd", "emd"]
 """The deviation of the two directions' embeddings, or of their mean."""
 
-_AXES = 16
+_PRINCIPAL_COMPONENTS = 16
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,17 @@ def segment_text(
     if not WORD.search(text):
         raise InputError("The text has no words. Give a document to cut into sections.")
     spans = sentence_spans(text)
-    reading = model.read([text[begin:end] for begin, end in spans])
-    moves = deviation(reading, method, model.smoothing if smoothing is None else smoothing)
+    encoded = model.read([text[begin:end] for begin, end in spans])
+    moves = deviation(encoded, method, model.smoothing if smoothing is None else smoothing)
     penalty = model.penalty if penalty is None else penalty
-    starts = find_starts(reading.scores, moves, penalty, line_starts(text, spans) if paragraphs else None)
+    starts = find_starts(encoded.scores, moves, penalty, line_starts(text, spans) if paragraphs else None)
     sections = []
     for first, after in pairwise([*starts, len(spans)]):
-        scores = reading.scores[first:after].mean(axis=0)
+        scores = encoded.scores[first:after].mean(axis=0)
         begin, end = spans[first][0], spans[after - 1][1]
         label = model.topics[scores.argmax()]
         sections.append(Segment(label, float(scores.max()), begin, end, first, text[begin:end]))
-    return Segmentation(tuple(sections), model.topics, reading.scores, moves)
+    return Segmentation(tuple(sections), model.topics, encoded.scores, moves)
 
 
 def line_starts(text: str, spans: Sequence[tuple[int, int]]) -> list[int]:
@@ -79,15 +79,15 @@ def line_starts(text: str, spans: Sequence[tuple[int, int]]) -> list[int]:
     return [0, *(at for at in range(1, len(spans)) if "\n" in text[spans[at - 1][1] : spans[at][0]])]
 
 
-def deviation(reading: SentenceTopics, method: Method, smoothing: float) -> Vectors:
+def deviation(encoded: SentenceTopics, method: Method, smoothing: float) -> Vectors:
     """How far the embedding moves between each sentence and the one before it."""
     if not 0 <= smoothing <= 100:
         raise InputError(f"The smoothing is {smoothing}. Give a number of sentences from 0 to 100.")
     if method == "emd":
-        return _steps(reading.vectors, smoothing)
+        return _steps(encoded.vectors, smoothing)
     if method != "bemd":
         raise InputError(f"The method is '{method}'. Give 'bemd' or 'emd'.")
-    both: Vectors = np.sqrt(_steps(reading.forward, smoothing) * _steps(reading.backward, smoothing))
+    both: Vectors = np.sqrt(_steps(encoded.forward, smoothing) * _steps(encoded.backward, smoothing))
     return both
 
 
@@ -133,11 +133,11 @@ def section_scores(scores: Vectors, starts: Sequence[int]) -> NDArray[np.floatin
 
 
 def _steps(vectors: Vectors, smoothing: float) -> Vectors:
-    """Cosine distances between neighbours, on the document's main axes and after smoothing."""
+    """Cosine distances between neighbouring sentences, after an SVD projection and Gaussian smoothing."""
     _, _, axes = np.linalg.svd(vectors, full_matrices=False)
-    path = unit_length(_smooth(vectors @ axes[:_AXES].T, smoothing))
+    path = unit_length(_smooth(vectors @ axes[:_PRINCIPAL_COMPONENTS].T, smoothing))
     distances = (np.diff(path, axis=0, prepend=path[:1]) ** 2).sum(axis=1) / 2
-    # Rounding must not make peaks where nothing moves.
+    # Tiny distances are rounding noise, which would otherwise make false peaks.
     return np.where(distances > 1e-9, distances, 0).astype(np.float32)
 
 

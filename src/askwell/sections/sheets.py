@@ -23,12 +23,12 @@ _VERDICTS = {"correct": True, "right": True, "incorrect": False, "wrong": False}
 
 @dataclass(frozen=True)
 class SheetReport:
-    """All shares are of the sections that both people judged."""
+    """All shares are of the sections that have a verdict in both sheets."""
 
     sections: int
     articles: int
     left_out: int
-    """Sections that only one of them judged, or neither."""
+    """Sections with a verdict in only one sheet, or in neither."""
     correct_first: Score
     correct_second: Score
     correct_both: Score
@@ -48,7 +48,7 @@ def compare_sheets(first: str | Path, second: str | Path) -> SheetReport:
     if Path(first).resolve() == Path(second).resolve():
         raise InputError(f"Both sheets are {first}. Give two copies that different people filled in.")
     tables = [read_table(path, expect=_COLUMNS) for path in (first, second)]
-    one, other = map(_judgements, tables)
+    one, other = map(_read_verdicts, tables)
     by_article: dict[str, list[tuple[bool, bool]]] = {}
     for key in sorted(one.keys() & other.keys()):
         (label, verdict), (other_label, other_verdict) = one[key], other[key]
@@ -99,18 +99,18 @@ def _rows(document: Document) -> Iterator[dict[str, object]]:
         yield dict(zip(_COLUMNS, cells, strict=True))
 
 
-def _judgements(table: Table) -> dict[tuple[str, str], tuple[str, bool | None]]:
+def _read_verdicts(table: Table) -> dict[tuple[str, str], tuple[str, bool | None]]:
     article, section, label, correct = (
         table.require([name]) for name in ("article", "section", "label", "correct")
     )
-    judged: dict[tuple[str, str], tuple[str, bool | None]] = {}
+    verdicts: dict[tuple[str, str], tuple[str, bool | None]] = {}
     for row in table.rows:
         if not row[label] and not row[correct]:  # a note or a total
             continue
         entry = (row[label].casefold(), read_verdict(row, correct))
-        if judged.setdefault((row[article], row[section].removesuffix(".0")), entry) != entry:
+        if verdicts.setdefault((row[article], row[section].removesuffix(".0")), entry) != entry:
             raise InputError(f"{row.where} judges section {row[section]} of {row[article]} again. Keep one.")
-    return judged
+    return verdicts
 
 
 def _kappa(verdicts: NDArray[np.bool_]) -> float:

@@ -70,7 +70,7 @@ class Build:
 
     def survey(self, in_reference: Collection[tuple[str, str]]) -> None:
         with (self.scratch / "articles").open("w", encoding="utf-8") as spool:
-            for found in self._spread(jobs.survey, enumerate(raw_files(self.paths, self.progress))):
+            for found in self._map_in_batches(jobs.survey, enumerate(raw_files(self.paths, self.progress))):
                 if isinstance(found, Skipped):
                     self.skip(found)
                 elif (found.id, found.title) in in_reference:
@@ -87,26 +87,26 @@ class Build:
     def encoder(self, spec: str | Path | None, reference: Sequence[Document]) -> Encoder:
         if spec is not None:
             return Encoder(absolute_spec(spec), load_embedding(spec).fingerprint, cache=True)
-        corpus = self._spread(jobs.read_texts, enumerate(raw_files(self.paths, self.progress)))
+        corpus = self._map_in_batches(jobs.read_texts, enumerate(raw_files(self.paths, self.progress)))
         texts = chain(corpus, *map(jobs.texts_of, reference))
         words = self.folder / "words"
         train_words(texts, words, seed=self.seed, progress=self.progress)
         return Encoder(absolute_spec(words), load_embedding(words).fingerprint, cache=False)
 
     def likeness(
-        self, reference: Sequence[Document], judged: dict[str, bool] | None, encoder: Encoder
+        self, reference: Sequence[Document], is_like: dict[str, bool] | None, encoder: Encoder
     ) -> Likeness:
-        if judged is None:
-            # Distant supervision: the reference is like itself, and most of a large corpus is not.
+        if is_like is None:
+            # Distant supervision: the reference gives the positives, and random articles the negatives.
             drawn = set(random.Random(self.seed).sample(range(self.read), min(self.read, _UNLIKE_EXAMPLES)))
             unlike = [article.outline for number, article in enumerate(self.articles()) if number in drawn]
             return fit_likeness(list(map(outline, reference)), unlike, encoder.load(), self.seed)
-        found = {document.id: outline(document) for document in reference if document.id in judged}
-        found |= {article.id: article.outline for article in self.articles() if article.id in judged}
-        for missing in sorted(judged.keys() - found.keys()):
+        found = {document.id: outline(document) for document in reference if document.id in is_like}
+        found |= {article.id: article.outline for article in self.articles() if article.id in is_like}
+        for missing in sorted(is_like.keys() - found.keys()):
             self.skip(Skipped(missing, "labelled, but not in the corpus"))
         like, unlike = (
-            [own for name, own in found.items() if judged[name] is side] for side in (True, False)
+            [own for name, own in found.items() if is_like[name] is side] for side in (True, False)
         )
         if not like or not unlike:
             raise InputError(
@@ -117,9 +117,11 @@ class Build:
 
     def rank(self, likeness: Likeness, encoder: Encoder, top: int | None) -> list[Article]:
         """The articles most like the reference, in the corpus's order."""
-        scored = self._spread(partial(jobs.score, likeness, encoder), self.articles(), _OUTLINES_A_JOB)
+        scored = self._map_in_batches(
+            partial(jobs.score, likeness, encoder), self.articles(), _OUTLINES_A_JOB
+        )
         best = heapq.nlargest(
-            top or self.read, self._shown("Ranking", scored, self.read), key=lambda pair: pair[0]
+            top or self.read, self._with_progress("Ranking", scored, self.read), key=lambda pair: pair[0]
         )
         rows = (
             {"id": one.id, "score": round(score, 3), "title": one.title, "headings": "; ".join(one.outline)}
@@ -147,9 +149,9 @@ class Build:
         checks = []
         matches: Counter[Match] = Counter()
         seen = set(comparable) | {OTHER}
-        results = self._spread(partial(jobs.label, transfer), self._files_of(articles))
+        results = self._map_in_batches(partial(jobs.label, transfer), self._files_of(articles))
         with (self.scratch / "documents").open("w", encoding="utf-8") as spool:
-            for found in self._shown("Labelling", results, len(articles)):
+            for found in self._with_progress("Labelling", results, len(articles)):
                 seen.update(section.label or "" for section in found.document.sections)
                 sections = tuple(
                     section for section in found.document.sections if section.label not in dropped
@@ -184,8 +186,8 @@ class Build:
             replace(Document(**fields), sections=tuple(Section(**section) for section in fields["sections"]))
             for fields in self._spooled("documents")
         )
-        cleaned = self._shown(
-            "Writing", self._spread(partial(jobs.clean, boilerplate), documents), len(splits)
+        cleaned = self._with_progress(
+            "Writing", self._map_in_batches(partial(jobs.clean, boilerplate), documents), len(splits)
         )
         written, sheet, lost = dict.fromkeys(SPLITS, 0), [], 0
         counts: Counter[str] = Counter()
@@ -223,14 +225,14 @@ class Build:
         if wanted:
             raise InputError("The corpus lost files while it was read. Run the build again.")
 
-    def _spread(
+    def _map_in_batches(
         self, job: Callable[[list[Item]], list[Result]], items: Iterable[Item], size: int = _FILES_A_JOB
     ) -> Iterator[Result]:
         stream = iter(items)
         batches = iter(lambda: list(islice(stream, size)), [])
         return chain.from_iterable(map_lazily(self.executor, job, batches, self.ahead))
 
-    def _shown(self, step: str, items: Iterable[Item], total: int) -> Iterator[Item]:
+    def _with_progress(self, step: str, items: Iterable[Item], total: int) -> Iterator[Item]:
         for done, item in enumerate(items, start=1):
             self.progress(step, done, total)
             yield item

@@ -1,4 +1,4 @@
-"""What lets a killed run go on: the weights that learn, the optimiser's state and the place reached."""
+"""Checkpoints for resuming a run: the trainable weights, the optimiser's state and the step reached."""
 
 import json
 from collections.abc import Collection

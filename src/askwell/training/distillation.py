@@ -62,13 +62,13 @@ def distill_pair_model(
         task = replace(infer_task(graded, "graded", settings.good_from), labels=task.labels)
     check_settings(task, settings)
     train, held = _split(pairs, dev_pairs, task, settings)
-    lesson = TaskData(source_name(pairs), task, train, held, held_out=dev is None)
-    build_network(task, settings)  # shows a wrong encoder before the teachers' long work
+    task_data = TaskData(source_name(pairs), task, train, held, held_out=dev is None)
+    build_network(task, settings)  # so that a bad encoder fails before the teachers' slow pass
     targets = _soft_targets(models, [*train, *held], task, teacher, progress)
-    lesson = _labelled_by(lesson, targets, teacher, names)
-    for remark in lesson.remarks:
+    task_data = _labelled_by(task_data, targets, teacher, names)
+    for remark in task_data.remarks:
         notify(remark)
-    return train_tasks([lesson], settings, out, progress, notify)
+    return train_tasks([task_data], settings, out, progress, notify)
 
 
 def _voters(name: str | Path) -> Iterator[str | Path]:
@@ -122,25 +122,27 @@ def _soft_targets(
 
 
 def _labelled_by(
-    lesson: TaskData, targets: Outputs, teacher: Teacher, names: Sequence[str | Path]
+    task_data: TaskData, targets: Outputs, teacher: Teacher, names: Sequence[str | Path]
 ) -> TaskData:
-    """The lesson with the teacher's targets, and its labels on the pairs that have none."""
-    task, count = lesson.task, len(lesson.train)
-    pairs, choices = [*lesson.train, *lesson.dev], targets.probabilities.argmax(axis=1)
+    """The data with the teacher's soft targets, and the teacher's labels on the unlabelled pairs."""
+    task, count = task_data.task, len(task_data.train)
+    pairs, choices = [*task_data.train, *task_data.dev], targets.probabilities.argmax(axis=1)
     filled = [
         pair if has_label(pair) else _with_class(pair, task, choice)
         for pair, choice in zip(pairs, choices, strict=True)
     ]
     remarks = [f"Distilled from the {teacher} of: {', '.join(Path(name).name for name in names)}."]
-    if unlabelled := sum(not has_label(pair) for pair in lesson.train):
+    if unlabelled := sum(not has_label(pair) for pair in task_data.train):
         remarks.append(f"{unlabelled:,} training pairs have no label, and are counted under the teacher's.")
-    if all(map(has_label, lesson.dev)):
+    if all(map(has_label, task_data.dev)):
         remarks.append(
-            f"The teacher's dev accuracy is {np.mean(choices[count:] == task.classes(lesson.dev)):.3f}."
+            f"The teacher's dev accuracy is {np.mean(choices[count:] == task.classes(task_data.dev)):.3f}."
         )
     else:
         remarks.append("The dev pairs are model-labelled, so dev scores show agreement with the teacher.")
-    return replace(lesson, train=filled[:count], dev=filled[count:], teacher=targets, remarks=tuple(remarks))
+    return replace(
+        task_data, train=filled[:count], dev=filled[count:], teacher=targets, remarks=tuple(remarks)
+    )
 
 
 def _with_class(pair: Pair, task: PairTask, column: int) -> Pair:

@@ -1,4 +1,4 @@
-"""A pretrained encoder in training: which of its layers learn, and the states that it gives."""
+"""A pretrained encoder being fine-tuned: which of its layers are frozen, and its hidden states."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,8 +14,8 @@ from askwell.training.frozen import FrozenStates
 from askwell.training.packed import PackedPass, Tokens, first_tokens
 from askwell.training.settings import TrainingSettings
 
-# About what two AVX2 cores get through in ten minutes. Counting, not timing, keeps the choice repeatable.
-_OPERATIONS_BUDGET = 4e13
+# About ten minutes on two AVX2 cores. A budget in FLOPs, unlike one in seconds, makes runs reproducible.
+_FLOP_BUDGET = 4e13
 
 
 class EncoderBody(nn.Module):
@@ -33,7 +33,7 @@ class EncoderBody(nn.Module):
         return list(next((blocks for blocks in lists if len(blocks) == self.layers), ()))
 
     def affordable_freeze(self, tokens: int, settings: TrainingSettings) -> int:
-        """The fewest frozen layers with which training fits the budget. The top layer always learns."""
+        """The fewest frozen layers with which training fits the budget. The top layer is never frozen."""
         if torch.cuda.is_available() or not self.blocks:
             return 0
         one_pass = 2 * tokens * sum(weight.numel() for weight in self.blocks[0].parameters())
@@ -42,7 +42,7 @@ class EncoderBody(nn.Module):
         for frozen in range(self.layers - 1):
             # The backward pass costs twice the forward pass.
             passes = frozen * frozen_passes + 3 * settings.epochs * (self.layers - frozen - free_layers)
-            if passes * one_pass <= _OPERATIONS_BUDGET:
+            if passes * one_pass <= _FLOP_BUDGET:
                 return frozen
         return self.layers - 1
 

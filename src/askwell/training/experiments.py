@@ -88,7 +88,7 @@ def _record_file(step: Step) -> Path:
 
 
 def _key(step: Step, earlier: Mapping[str, str]) -> str:
-    """Names what a step's result depends on: its settings, its data files' content and the steps it needs."""
+    """A hash of what a step's result depends on: its settings, its data and the steps it needs."""
     plan = step.plan
     files = [
         file_hash(Path(name)) for name in (*plan.train, *plan.dev, *plan.test, *plan.exclude, *plan.also)
@@ -100,7 +100,7 @@ def _key(step: Step, earlier: Mapping[str, str]) -> str:
         replace(step.settings, cache=None),
     )
     text = ascii((what, step.columns, files)).replace(str(step.folder.parent), "")  # the folder may move
-    # Stored keys spell the class as "Plan". Any other spelling would disown every finished step.
+    # Stored keys spell the class as "Plan". With another spelling, no finished step would match.
     text = text.replace(StepPlan.__name__, "Plan", 1)
     return hashlib.sha256(text.encode()).hexdigest()
 

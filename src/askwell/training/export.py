@@ -23,8 +23,8 @@ _SAME = 1e-7
 def export_adapter(model: str | Path, *, base: str, rank: int, out: str | Path) -> None:
     """Write `model` as an adapter of `base`, with its task and calibration, into the new folder `out`.
 
-    Each changed matrix of the encoder keeps the `rank` largest directions of its change. That loses nothing
-    of a model trained with `lora_rank` up to `rank`. The head and the changed vectors are kept whole.
+    The change in each of the encoder's matrices is stored as a truncated SVD of that `rank`. That is lossless
+    for a model trained with `lora_rank` up to `rank`. The head and the changed vectors are kept whole.
     """
     model, base_folder = Path(model), locate_model(base)
     manifest = read_manifest(model, ENCODER_KIND)
@@ -59,8 +59,8 @@ def _changes(trained: Checkpoint, base: Checkpoint, rank: int) -> Iterator[tuple
         elif weight.ndim == 1:
             yield name, weight
         else:
-            left, sizes, right = np.linalg.svd(change, full_matrices=False)
-            # Factors of like size keep the most in half precision.
-            roots = np.sqrt(sizes[:rank])
+            left, singular_values, right = np.linalg.svd(change, full_matrices=False)
+            # Both factors get the singular values' roots: at a similar scale they lose least in float16.
+            roots = np.sqrt(singular_values[:rank])
             yield name + UP, left[:, :rank] * roots
             yield name + DOWN, roots[:, None] * right[:rank]

@@ -17,7 +17,7 @@ from askwell.errors import ModelError
 from askwell.progress import Progress
 from askwell.training.packed import Tokens
 
-_PAIRS_AT_ONCE = 16
+_BATCH_SIZE = 16
 _SECONDS_TO_WAIT = 600
 
 
@@ -29,7 +29,7 @@ class FrozenStates:
         weights: Iterable[Tensor],
         compute: Callable[[Sequence[Tokens]], Tensor],
     ) -> None:
-        """`compute` gives the states of some sequences, end to end. It must depend on `weights` alone."""
+        """`compute` gives the states of some sequences, concatenated. It must depend on `weights` alone."""
         self._compute, self._limit = compute, megabytes * 1_000_000
         self._identity = hashlib.sha256()
         for weight in weights:
@@ -48,20 +48,20 @@ class FrozenStates:
 
     def fill(self, examples: Sequence[Tokens], seed: int, progress: Progress) -> None:
         """Store what is missing, up to the limit."""
-        starts = list(range(0, len(examples), _PAIRS_AT_ONCE))
+        starts = list(range(0, len(examples), _BATCH_SIZE))
         # Processes that fill one cache together go in different orders, so each finds the others' work.
         random.Random(seed).shuffle(starts)
         for done, start in enumerate(starts):
             if self._path.stat().st_size >= self._limit:
                 break
             progress("Frozen layers", done, len(starts))
-            batch = {self._key(example): example for example in examples[start : start + _PAIRS_AT_ONCE]}
+            batch = {self._key(example): example for example in examples[start : start + _BATCH_SIZE]}
             if missing := {key: example for key, example in batch.items() if self._stored(key) is None}:
                 self._write(missing, self._rounded(list(missing.values())))
         progress("Frozen layers", len(starts), len(starts))
 
     def read(self, examples: Sequence[Tokens]) -> Tensor:
-        """The states of `examples`, end to end. What did not fit in the cache is computed again."""
+        """The states of `examples`, concatenated. What did not fit in the cache is computed again."""
         stored = [self._stored(self._key(example)) for example in examples]
         missing = [example for example, value in zip(examples, stored, strict=True) if value is None]
         fresh = iter(self._rounded(missing) if missing else ())
@@ -70,7 +70,7 @@ class FrozenStates:
         return torch.frombuffer(joined, dtype=torch.float16).view(tokens, -1).float()
 
     def _rounded(self, examples: Sequence[Tokens]) -> list[bytes]:
-        """Half precision halves the space. Unstored states are rounded too, so that all are alike."""
+        """States as float16, to save space. Uncached ones too, so that the cache changes no result."""
         with torch.no_grad():
             states = self._compute(examples).half().cpu()
         return [part.numpy().tobytes() for part in torch.split(states, [len(e.ids) for e in examples])]

@@ -16,7 +16,7 @@ from askwell.training.pair_data import TaskData
 from askwell.training.settings import TrainingSettings
 
 Unit = list[int]
-"""Rows of the training set that have one loss between them: a pair, or for ranking a question's answers."""
+"""The training rows of one loss term: a single pair or, for ranking, all answers to a question."""
 
 
 class Objective:

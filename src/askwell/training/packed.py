@@ -1,4 +1,4 @@
-"""The forward pass of BERT, RoBERTa and DistilBERT over sequences laid end to end, with no padding.
+"""The forward pass of BERT, RoBERTa and DistilBERT over packed (concatenated) sequences, with no padding.
 
 It runs the modules of the transformers model itself, so what is trained is saved in the usual layout.
 """
@@ -26,7 +26,7 @@ class Tokens(EncodedPair):
 
 @dataclass(frozen=True)
 class ModulePaths:
-    """Where a family keeps its modules."""
+    """The attribute paths of a model family's modules in transformers."""
 
     attention: tuple[str, str, str]
     """In a block: the query, key and value layers."""

@@ -15,12 +15,12 @@ from askwell.pairs.models import Texts
 from askwell.progress import Progress
 from askwell.training.settings import TrainingSettings
 
-_PAIRS_AT_ONCE = 32
+_INFERENCE_BATCH_SIZE = 32
 
 
 @dataclass(frozen=True)
 class EncodedPair:
-    """A pair as a network reads it."""
+    """A tokenised pair, with its length after and before truncation."""
 
     tokens_read: int
     tokens_in_all: int
@@ -47,11 +47,11 @@ class PairNetwork(nn.Module, ABC, Generic[Encoded]):
 
     @abstractmethod
     def forward(self, examples: Sequence[Encoded]) -> Tensor:
-        """A row an example: a logit a class, or one score."""
+        """Logits shaped (examples, classes), or (examples, 1) for a head that gives one score."""
 
     @abstractmethod
     def set_up_training(self, settings: TrainingSettings, tokens: int, work: Path) -> TrainingSettings:
-        """Decide which parameters learn from `tokens` tokens an epoch, and fill in the open settings."""
+        """Choose the trainable parameters, given `tokens` per epoch, and fill in the unset settings."""
 
     @abstractmethod
     def save(self, folder: Path) -> dict[str, Any]:
@@ -65,8 +65,8 @@ class PairNetwork(nn.Module, ABC, Generic[Encoded]):
         result = np.zeros((len(examples), self.output.out_features), dtype=np.float32)
         by_length = sorted(range(len(examples)), key=lambda row: examples[row].tokens_read)
         with torch.no_grad():
-            for start in range(0, len(examples), _PAIRS_AT_ONCE):
-                rows = by_length[start : start + _PAIRS_AT_ONCE]
+            for start in range(0, len(examples), _INFERENCE_BATCH_SIZE):
+                rows = by_length[start : start + _INFERENCE_BATCH_SIZE]
                 result[rows] = self([examples[row] for row in rows]).float().cpu().numpy()
         return result
 

@@ -37,7 +37,7 @@ class TrainingResult:
     folder: Path
     task: PairTask
     settings: TrainingSettings
-    """With the open choices filled in."""
+    """With the automatic choices filled in."""
     data: list[DataReport]
     epochs: list[Epoch]
     best_epoch: int
@@ -56,13 +56,13 @@ class _Chosen:
 
 
 def work_folder(out: str | Path) -> Path:
-    """Where an unfinished run keeps its checkpoints. It goes when the model is saved."""
+    """Where an unfinished run keeps its checkpoints. It is deleted when the model is saved."""
     out = Path(out).absolute()
     return out.with_name(f"{out.name}.askwell-partial")
 
 
 def run_key(tasks: Sequence[TaskData], settings: TrainingSettings) -> str:
-    """Names a run, so that only the same data and settings resume it."""
+    """A hash of a run, so that only the same data and settings resume it."""
     digest = hashlib.sha256(ascii(replace(settings, cache=None, cache_limit=0)).encode())
     for data in tasks:
         pairs = [(p.first, p.second, p.label, p.group, p.score, p.rank) for p in (*data.train, *data.dev)]

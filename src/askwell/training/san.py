@@ -14,7 +14,7 @@ _STEP_DROPOUT = 0.1
 class AnswerNetwork(nn.Module):
     """Starts from a summary of the hypothesis, and refines it by reading the premise `STEPS` times."""
 
-    def __init__(self, width: int, classes: int, dropout: float, spread: float) -> None:
+    def __init__(self, width: int, classes: int, dropout: float, init_std: float) -> None:
         super().__init__()
         self.dropout = dropout
         self.summary = nn.Linear(width, 1)
@@ -22,16 +22,16 @@ class AnswerNetwork(nn.Module):
         self.update = nn.GRUCell(width, width)
         self.output = nn.Linear(4 * width, classes)
         for layer in (self.summary, self.attention, self.output):
-            nn.init.normal_(layer.weight, std=spread)
+            nn.init.normal_(layer.weight, std=init_std)
             nn.init.zeros_(layer.bias)
 
     def forward(self, states: Tensor, premise: Tensor, hypothesis: Tensor) -> Tensor:
         """The log of the steps' mean probabilities. The two masks mark each text's tokens in `states`."""
-        state = _mix(self.summary(self._drop_features(states))[..., 0], hypothesis, states)
+        state = _attend(self.summary(self._drop_features(states))[..., 0], hypothesis, states)
         steps = []
         for step in range(STEPS):
             scores = self._drop_features(states) @ self.attention(state)[..., None]
-            read = _mix(scores[..., 0], premise, states)
+            read = _attend(scores[..., 0], premise, states)
             steps.append(self.output(self._drop(comparison(read, state))).softmax(dim=-1))
             if step < STEPS - 1:
                 state = self.update(read, self._drop(state))
@@ -54,5 +54,5 @@ class AnswerNetwork(nn.Module):
         return states * self._drop(torch.ones_like(states[:, :1])) if self.training else states
 
 
-def _mix(scores: Tensor, mask: Tensor, states: Tensor) -> Tensor:
+def _attend(scores: Tensor, mask: Tensor, states: Tensor) -> Tensor:
     return (masked_softmax(scores, mask)[:, None] @ states)[:, 0]

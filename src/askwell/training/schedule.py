@@ -18,21 +18,23 @@ class Batch:
 
 def plan_epoch(tasks: Sequence[Sequence[Unit]], settings: TrainingSettings, epoch: int) -> list[Batch]:
     """Every task's batches, shuffled together. A batch holds one task; the first task is the main one."""
-    dice = random.Random(f"{settings.seed} {epoch}")
+    rng = random.Random(f"{settings.seed} {epoch}")
     main, *others = (
-        _batches(task, dice.sample(units, len(units)), settings.batch_size)
-        for task, units in enumerate(tasks)
+        _batches(task, rng.sample(units, len(units)), settings.batch_size) for task, units in enumerate(tasks)
     )
     extra = [batch for batches in others for batch in batches]
     if settings.mix_ratio is not None:
-        extra = dice.sample(extra, min(len(extra), int(settings.mix_ratio * len(main))))
-    return dice.sample(main + extra, len(main) + len(extra))
+        extra = rng.sample(extra, min(len(extra), int(settings.mix_ratio * len(main))))
+    return rng.sample(main + extra, len(main) + len(extra))
 
 
 def rate_factor(step: int, steps: int) -> float:
-    """A linear rise over the first tenth of the steps, then a linear fall. `step` counts from 0."""
-    rise = max(1, round(_WARM_UP * steps))
-    return min((step + 1) / rise, (steps - step) / (steps - rise + 1))
+    """The learning rate's multiplier: linear warm-up for a tenth of the steps, then linear decay.
+
+    `step` counts from 0.
+    """
+    warm_up_steps = max(1, round(_WARM_UP * steps))
+    return min((step + 1) / warm_up_steps, (steps - step) / (steps - warm_up_steps + 1))
 
 
 def _batches(task: int, units: Sequence[Unit], size: int) -> list[Batch]:

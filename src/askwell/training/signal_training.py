@@ -1,4 +1,4 @@
-"""Training a model over signals. The networks only read, once; the rest takes seconds."""
+"""Training a model over signals. The encoders run once and stay frozen; fitting takes seconds."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -19,7 +19,7 @@ from askwell.pairs.models import texts_of
 from askwell.pairs.predictions import batches
 from askwell.pairs.scorers import Filter, Ranker
 from askwell.pairs.signal_model import SIGNALS_KIND, Scorers, SignalModel, save_scorers
-from askwell.pairs.signals import PairFeatures, SignalReader
+from askwell.pairs.signals import FeatureExtractor, PairFeatures
 from askwell.pairs.tasks import PairTask, group_of, question_of
 from askwell.progress import Progress
 from askwell.records import Pair
@@ -29,9 +29,9 @@ from askwell.training.pair_data import TaskData
 from askwell.training.pair_run import TrainingResult
 from askwell.training.settings import TrainingSettings
 
-# A grade next to the border is a less sure label than one at an end of the scale.
-_SAY_OF_THE_GRADE = 0.4
-_TOO_WELL_SORTED, _ENOUGH_TO_TELL = 0.9, 10
+# Soft targets mix the binary label with the scaled grade, since a grade near the cut-off is less certain.
+_GRADE_WEIGHT = 0.4
+_MAX_SORTED_SHARE, _MIN_QUESTIONS = 0.9, 10
 
 
 def report_on(data: TaskData) -> DataReport:
@@ -50,13 +50,13 @@ def report_on(data: TaskData) -> DataReport:
 def train_signal_model(
     data: TaskData, settings: TrainingSettings, out: str | Path, progress: Progress, notify: Notify
 ) -> TrainingResult:
-    task, report, reader = data.task, report_on(data), SignalReader("int8")
+    task, report, extractor = data.task, report_on(data), FeatureExtractor("int8")
     for line in report.lines():
         notify(line)
     _check_context(data, settings.context, notify)
     pairs = [*data.train, *data.dev]
-    readings = _read(reader, pairs, progress)
-    train, dev = readings[: len(data.train)], readings[len(data.train) :]
+    features = _extract(extractor, pairs, progress)
+    train, dev = features[: len(data.train)], features[len(data.train) :]
 
     scorers, final = {}, {}
     for context in CONTEXTS[: CONTEXTS.index(settings.context) + 1]:
@@ -65,11 +65,13 @@ def train_signal_model(
         chosen = fitted.filter.calibrated(seen, task.classes(held)) if held else fitted.filter
         scorers[context] = final[context] = replace(fitted, filter=chosen)
         if settings.retrain:
-            again = fit_scorers(pairs, readings, task, context, settings.seed)
+            again = fit_scorers(pairs, features, task, context, settings.seed)
             final[context] = replace(
                 again, filter=again.filter.calibrated(seen, task.classes(held)) if held else again.filter
             )
-    outputs = SignalModel(reader, task, scorers, settings.context).judge(dev, [p.first for p in data.dev])
+    outputs = SignalModel(extractor, task, scorers, settings.context).run_on_features(
+        dev, [p.first for p in data.dev]
+    )
     figures = DevFigures.measure(outputs, data.dev, task)
     groups = list(map(group_of, data.dev))
     manifest = {
@@ -94,44 +96,44 @@ def train_signal_model(
 
 
 def fit_scorers(
-    pairs: Sequence[Pair], readings: Sequence[PairFeatures], task: PairTask, context: Context, seed: int
+    pairs: Sequence[Pair], features: Sequence[PairFeatures], task: PairTask, context: Context, seed: int
 ) -> Scorers:
-    pairs, readings = _with_context(pairs, readings, context)
+    pairs, features = _with_context(pairs, features, context)
     good = task.classes(pairs)
     rankings = [
         sorted(rows, key=lambda row: pairs[row].rank or 0)
         for rows in rows_by_group(map(question_of, pairs)).values()
         if all(pairs[row].rank for row in rows) and good[rows].sum() > 1
     ]
-    ranker = Ranker.fit(readings, rankings, good) if rankings else None
-    return Scorers(Filter.fit(readings, _targets(pairs, task), seed), ranker)
+    ranker = Ranker.fit(features, rankings, good) if rankings else None
+    return Scorers(Filter.fit(features, _soft_targets(pairs, task), seed), ranker)
 
 
-def _read(reader: SignalReader, pairs: Sequence[Pair], progress: Progress) -> list[PairFeatures]:
+def _extract(extractor: FeatureExtractor, pairs: Sequence[Pair], progress: Progress) -> list[PairFeatures]:
     found: dict[int, PairFeatures] = {}
     for rows in batches(pairs):
         progress("Reading", len(found), len(pairs))
-        found |= zip(rows, reader.read(texts_of([pairs[row] for row in rows])), strict=True)
+        found |= zip(rows, extractor.extract(texts_of([pairs[row] for row in rows])), strict=True)
     progress("Reading", len(pairs), len(pairs))
     return [found[row] for row in range(len(pairs))]
 
 
 def _with_context(
-    pairs: Sequence[Pair], readings: Sequence[PairFeatures], context: Context
+    pairs: Sequence[Pair], features: Sequence[PairFeatures], context: Context
 ) -> tuple[list[Pair], list[PairFeatures]]:
     """The pairs that this context's scorers would get, each question's together."""
     groups = rows_by_group(pair.first for pair in pairs).values()
     kept = [rows for rows in groups if context == "none" or len(rows) > 1]
     return (
         [pairs[row] for rows in kept for row in rows],
-        [reading for rows in kept for reading in in_context([readings[row] for row in rows], context)],
+        [found for rows in kept for found in in_context([features[row] for row in rows], context)],
     )
 
 
-def _targets(pairs: Sequence[Pair], task: PairTask) -> Floats:
+def _soft_targets(pairs: Sequence[Pair], task: PairTask) -> Floats:
     grades = task.relevance([replace(pair, rank=None) for pair in pairs])
-    heights = (grades - grades.min()) / (np.ptp(grades) or 1)
-    return np.asarray((1 - _SAY_OF_THE_GRADE) * task.classes(pairs) + _SAY_OF_THE_GRADE * heights)
+    scaled_grades = (grades - grades.min()) / (np.ptp(grades) or 1)
+    return np.asarray((1 - _GRADE_WEIGHT) * task.classes(pairs) + _GRADE_WEIGHT * scaled_grades)
 
 
 def _check_context(data: TaskData, context: Context, notify: Notify) -> None:
@@ -143,7 +145,7 @@ def _check_context(data: TaskData, context: Context, notify: Notify) -> None:
             f"No question of {data.name} has both a good and a bad answer to compare. Drop --context."
         )
     is_sorted = [all(above >= below for above, below in pairwise(classes)) for classes in mixed]
-    if context == "order" and len(mixed) >= _ENOUGH_TO_TELL and np.mean(is_sorted) > _TOO_WELL_SORTED:
+    if context == "order" and len(mixed) >= _MIN_QUESTIONS and np.mean(is_sorted) > _MAX_SORTED_SHARE:
         notify(
             f"{data.name} nearly always lists the good answers first. If it was sorted by its labels, "
             "the model will learn only that: use --context answers."

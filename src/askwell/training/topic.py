@@ -25,7 +25,7 @@ from askwell.records import Document
 from askwell.runtime.cpus import usable_cpus
 from askwell.runtime.manifest import write_manifest
 from askwell.sections.boilerplate import find_boilerplate, marks_of
-from askwell.sections.evaluation import best_cutting
+from askwell.sections.evaluation import tune_segmentation
 from askwell.sections.splits import split_by_subject, subject_names
 from askwell.text.sentences import split_sentences
 from askwell.training.topic_network import BloomInput, TopicNetwork, VectorInput
@@ -34,11 +34,11 @@ Rows = NDArray[np.intp]
 """Sentences, by their number in the corpus."""
 
 _DEV_SHARE = 0.1
-_LEARNING_RATE, _DECAY, _L2 = 0.01, 0.85, 1e-5
-_LONGEST_RUN = 96
-_LARGEST_BATCH, _FEWEST_BATCHES = 1024, 8
+_LEARNING_RATE, _LEARNING_RATE_DECAY, _L2 = 0.01, 0.85, 1e-5
+_MAX_SEQUENCE_LENGTH = 96
+_MAX_BATCH_SIZE, _MIN_BATCHES = 1024, 8
 _SHUFFLED_SHARE = 0.5
-_WEIGHT_ALONE = 0.5
+_NO_CONTEXT_LOSS_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def train_topic(
     with atomic_folder(out) as draft:
         save_file(trainer.network.export(), draft / WEIGHTS)
         write_manifest(draft, "topic", settings | {"smoothing": 0, "penalty": 0})
-        smoothing, penalty, dev_pk = best_cutting(held_out, TopicEmbedding(draft))
+        smoothing, penalty, dev_pk = tune_segmentation(held_out, TopicEmbedding(draft))
         write_manifest(draft, "topic", settings | {"smoothing": smoothing, "penalty": penalty})
     return TrainedTopics(
         folder=Path(out),
@@ -217,9 +217,9 @@ def _source(
     if encoder is None:
         return BloomInput([bloom_bits(sentence) for sentence in sentences])
     blocks = []
-    for start in range(0, len(sentences), _LARGEST_BATCH):
+    for start in range(0, len(sentences), _MAX_BATCH_SIZE):
         progress("Encoding sentences", start, len(sentences))
-        blocks.append(encoder.encode(sentences[start : start + _LARGEST_BATCH]))
+        blocks.append(encoder.encode(sentences[start : start + _MAX_BATCH_SIZE]))
     return VectorInput(np.concatenate(blocks), training_rows)
 
 
@@ -233,14 +233,16 @@ class _Trainer:
     ) -> tuple[int, float, float]:
         """Leave the network as it was after its best epoch. Return that epoch and its two accuracies."""
         optimizer = torch.optim.Adam(self.network.parameters(), _LEARNING_RATE, weight_decay=_L2, fused=True)
-        schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, _DECAY)
+        schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, _LEARNING_RATE_DECAY)
         sentences = sum(len(section) for document in training for section in document)
-        batch_size = min(_LARGEST_BATCH, sentences // _FEWEST_BATCHES)
-        dev_batches = _batches([np.concatenate(document) for document in dev], _LARGEST_BATCH)
+        batch_size = min(_MAX_BATCH_SIZE, sentences // _MIN_BATCHES)
+        dev_batches = _batches([np.concatenate(document) for document in dev], _MAX_BATCH_SIZE)
         best, best_weights, done = (0, -1.0, -1.0), {}, 0
         for epoch in range(1, epochs + 1):
             self.network.train()
-            batches = _batches([run for document in training for run in self._runs(document)], batch_size)
+            batches = _batches(
+                [sequence for document in training for sequence in self._sequences(document)], batch_size
+            )
             for number in self.random.permutation(len(batches)):
                 optimizer.zero_grad()
                 self._loss(batches[number]).backward()  # type: ignore[no-untyped-call]
@@ -256,17 +258,19 @@ class _Trainer:
         self.network.load_state_dict(best_weights)
         return best
 
-    def _runs(self, sections: list[Rows]) -> list[Rows]:
-        """A document in runs of sentences. It is often shuffled, or the model learns the usual order."""
+    def _sequences(self, sections: list[Rows]) -> list[Rows]:
+        """A document cut into sequences. Sections are often shuffled, so that their order is not learnt."""
         if self.random.random() < _SHUFFLED_SHARE:
             sections = [sections[number] for number in self.random.permutation(len(sections))]
         rows = np.concatenate(sections)
-        if len(rows) <= _LONGEST_RUN:
+        if len(rows) <= _MAX_SEQUENCE_LENGTH:
             return [rows]
-        return np.split(rows, range(self.random.integers(1, _LONGEST_RUN), len(rows), _LONGEST_RUN))
+        return np.split(
+            rows, range(self.random.integers(1, _MAX_SEQUENCE_LENGTH), len(rows), _MAX_SEQUENCE_LENGTH)
+        )
 
     def _loss(self, batch: list[Rows]) -> Tensor:
-        """Each direction learns on its own, and also from each sentence alone, as `encode` will read it."""
+        """Each direction has its own loss, plus one on single sentences, which is how `encode` runs."""
         targets = self.targets[np.concatenate(batch)].float()
         logits = torch.stack(self.network(batch))
         if self.target == "labels":
@@ -274,27 +278,27 @@ class _Trainer:
         else:
             losses = (torch.nn.functional.softplus(logits) - logits * targets) * targets.any(1, keepdim=True)
         in_context, alone = losses.sum((1, 2, 3)) / len(targets)
-        loss: Tensor = in_context + _WEIGHT_ALONE * alone
+        loss: Tensor = in_context + _NO_CONTEXT_LOSS_WEIGHT * alone
         return loss
 
     @torch.no_grad()
     def _accuracies(self, batches: list[list[Rows]]) -> tuple[float, float]:
         self.network.eval()
-        hits, judged = torch.zeros(2), 0
+        hits, labelled = torch.zeros(2), 0
         for batch in batches:
             targets = self.targets[np.concatenate(batch)]
             logits = torch.stack(self.network(batch))
             scores = logits.softmax(-1) if self.target == "labels" else logits.sigmoid()
             hits += targets.gather(1, scores.mean(1).argmax(-1).T).sum(0)
-            judged += int(targets.any(1).sum())
-        return float(hits[0]) / judged, float(hits[1]) / judged
+            labelled += int(targets.any(1).sum())
+        return float(hits[0]) / labelled, float(hits[1]) / labelled
 
 
-def _batches(runs: list[Rows], sentences: int) -> list[list[Rows]]:
-    """Runs of like length together, so that little is padding."""
+def _batches(sequences: list[Rows], sentences: int) -> list[list[Rows]]:
+    """Batches of sequences of similar length, to minimise padding."""
     batches: list[list[Rows]] = []
-    for run in sorted(filter(len, runs), key=len):
-        if not batches or (len(batches[-1]) + 1) * len(run) > sentences:
+    for sequence in sorted(filter(len, sequences), key=len):
+        if not batches or (len(batches[-1]) + 1) * len(sequence) > sentences:
             batches.append([])
-        batches[-1].append(run)
+        batches[-1].append(sequence)
     return batches

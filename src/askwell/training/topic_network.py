@@ -68,13 +68,13 @@ class _Direction(nn.Module):
         return [own[: len(document)] for own, document in zip(states.unbind(1), documents, strict=True)]
 
     def alone(self, sentences: Tensor) -> Tensor:
-        """The LSTM's first step, at a third of the cost of asking it for one."""
+        """One LSTM step from a zero state. Computed directly, it costs a third of a call to `nn.LSTM`."""
         weights = dict(self.lstm.named_parameters())
         gates = nn.functional.linear(
             sentences, weights["weight_ih_l0"], weights["bias_ih_l0"] + weights["bias_hh_l0"]
         )
-        entry, _, candidate, output = gates.chunk(4, dim=1)
-        return output.sigmoid() * (entry.sigmoid() * candidate.tanh()).tanh()
+        input_gate, _, candidate, output = gates.chunk(4, dim=1)
+        return output.sigmoid() * (input_gate.sigmoid() * candidate.tanh()).tanh()
 
     def forward(self, states: Tensor) -> Tensor:
         logits: Tensor = self.output(self.bottleneck(states).tanh())

@@ -52,7 +52,7 @@ class TransformerNetwork(PairNetwork[Tokens]):
         self._joiner.enable_truncation(self.max_tokens)
         self._second_first = settings.second_first
         self._dropout = _DROPOUT if settings.dropout is None else settings.dropout
-        self._spread = getattr(self.classifier.config, "initializer_range", 0.02)
+        self._init_std = getattr(self.classifier.config, "initializer_range", 0.02)
         self.san: AnswerNetwork | None = None
         if settings.head == "san":
             self._set_san(task, folder)
@@ -89,9 +89,9 @@ class TransformerNetwork(PairNetwork[Tokens]):
     def set_up_training(self, settings: TrainingSettings, tokens: int, work: Path) -> TrainingSettings:
         freeze = self.body.affordable_freeze(tokens, settings) if settings.freeze is None else settings.freeze
         self.body.freeze(freeze, settings, work)
-        # Wider encoders need smaller steps: 1e-4 for a MiniLM, 5e-5 for BERT base.
+        # Wider encoders need a lower learning rate: 1e-4 for a MiniLM, 5e-5 for BERT base.
         rate = 0.0384 / self.classifier.config.hidden_size
-        # The fewer the weights that learn, the further each must move.
+        # With fewer trainable parameters (LoRA or frozen layers), a higher learning rate works better.
         rate *= 5 if settings.lora_rank else (self.body.layers / max(self.body.layers - freeze, 1)) ** 0.5
         return replace(
             settings,
@@ -127,7 +127,7 @@ class TransformerNetwork(PairNetwork[Tokens]):
 
     def _set_san(self, task: PairTask, folder: Path) -> None:
         config = self.classifier.config
-        self.san = AnswerNetwork(config.hidden_size, len(task.labels), self._dropout, self._spread)
+        self.san = AnswerNetwork(config.hidden_size, len(task.labels), self._dropout, self._init_std)
         self.kind, self.output = SAN_KIND, self.san.output
         order = task.order_of(_labels_of(config))
         if (folder / _SAN_FILE).is_file() and order:
@@ -155,7 +155,7 @@ class TransformerNetwork(PairNetwork[Tokens]):
         self.head_is_kept = mapping is not None
         if mapping is None:
             weights = {
-                "weight": torch.randn_like(self.output.weight) * self._spread,
+                "weight": torch.randn_like(self.output.weight) * self._init_std,
                 "bias": torch.zeros(len(labels)),
             }
         else:
@@ -200,7 +200,7 @@ def _name_outputs(classifier: Any, labels: Sequence[str]) -> None:
     config = classifier.config
     config.id2label, config.label2id = dict(enumerate(labels)), {label: i for i, label in enumerate(labels)}
     config.problem_type = None
-    # sentence-transformers would otherwise squash a single score.
+    # sentence-transformers would otherwise apply a sigmoid to a single score.
     config.sentence_transformers = {"activation_fn": "torch.nn.modules.linear.Identity"}
 
 

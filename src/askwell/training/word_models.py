@@ -11,15 +11,15 @@ from askwell.training.pair_network import comparison, masked_softmax
 
 
 class WordModel(nn.Module):
-    usual_size: int
-    usual_dropout: float
+    default_size: int
+    default_dropout: float
     features: int
 
 
 class Esim(WordModel):
     """The enhanced sequential inference model (Chen et al. 2017)."""
 
-    usual_size, usual_dropout = 300, 0.5
+    default_size, default_dropout = 300, 0.5
 
     def __init__(self, dimension: int, size: int, dropout: float) -> None:
         super().__init__()
@@ -42,7 +42,7 @@ class Esim(WordModel):
 class DecomposableAttention(WordModel):
     """Attend, compare and aggregate, without word order (Parikh et al. 2016)."""
 
-    usual_size, usual_dropout = 200, 0.2
+    default_size, default_dropout = 200, 0.2
 
     def __init__(self, dimension: int, size: int, dropout: float) -> None:
         super().__init__()
@@ -82,7 +82,7 @@ class _SentenceModel(WordModel):
 class Rcnn(_SentenceModel):
     """Each word between its left and right context, then the maximum (Lai et al. 2015)."""
 
-    usual_size, usual_dropout = 100, 0.1
+    default_size, default_dropout = 100, 0.1
 
     def __init__(self, dimension: int, size: int, dropout: float) -> None:
         super().__init__()
@@ -99,7 +99,7 @@ class Rcnn(_SentenceModel):
 class WeightedTransformer(_SentenceModel):
     """Two layers of branched attention (Ahmed et al. 2017), then the maximum."""
 
-    usual_size, usual_dropout = 256, 0.1
+    default_size, default_dropout = 256, 0.1
 
     def __init__(self, dimension: int, size: int, dropout: float) -> None:
         super().__init__()
@@ -109,7 +109,7 @@ class WeightedTransformer(_SentenceModel):
 
     def encode(self, words: Tensor, mask: Tensor) -> Tensor:
         states = self.project(words)
-        # Scaled as in Vaswani et al. 2017, so that the positions do not drown the words.
+        # Scaled as in Vaswani et al. 2017, so that the position encodings do not dominate.
         width = states.shape[2]
         states = self.drop(states * width**0.5 + _sinusoids(states.shape[1], width).to(states))
         for layer in self.layers:

@@ -43,9 +43,9 @@ class WordNetwork(PairNetwork[Words]):
             raise ModelError(f"{settings.encoder} needs --architecture {earlier['architecture']}. Give that.")
         model = WORD_MODELS[settings.architecture]
         self.max_tokens, self._architecture = settings.max_tokens, settings.architecture
-        self._size: int = earlier["hidden_size"] if earlier else settings.hidden_size or model.usual_size
+        self._size: int = earlier["hidden_size"] if earlier else settings.hidden_size or model.default_size
         self._vectors = load_word_vectors(settings.vectors or Path(str(settings.encoder), _VECTORS))
-        self.drop = nn.Dropout(model.usual_dropout if settings.dropout is None else settings.dropout)
+        self.drop = nn.Dropout(model.default_dropout if settings.dropout is None else settings.dropout)
         self.body = body or model(self._vectors.dimension, self._size, self.drop.p)
         self.output = nn.Linear(self.body.features, 1 if settings.gives_score else len(task.labels))
         if earlier:
