@@ -30,7 +30,7 @@ class Links:
         self._links = {
             wording: id
             for wording, id in tuning.links.items()
-            if id is None or (id in entries and tuning.still_fits(wording, entries[id]))
+            if id is None or (id in entries and tuning.linked_as[wording].is_still(entries[id], search.store))
         }
         self._decided = {wording_key(wording): id for wording, id in self._links.items()}
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from askwell.answering.weights import Weights
-from askwell.records import Entry
-from askwell.storage.journal import Journal, journal_path, open_journal, setting, text_hash
+from askwell.storage.journal import Journal, journal_path, open_journal, setting
+from askwell.storage.links import LinkTarget, read_target
 
 _STALE_WEIGHTS = "The learnt weights belong to other models, and are ignored. Run `askwell learn` again."
 _STALE_THRESHOLD = (
@@ -27,17 +27,8 @@ class Tuning:
     links: Mapping[str, str | None] = field(default_factory=dict)
     """An editor's wording and its entry's id, or None where it has no answer."""
     notices: tuple[str, ...] = ()
-    linked_as: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    """The title and the text's hash that each wording's entry had when it was linked."""
-
-    def still_fits(self, wording: str, entry: Entry) -> bool:
-        """Whether `entry`, which has the id that `wording` is linked to, is the one that the editor meant."""
-        return same_entry(*self.linked_as[wording], entry)
-
-
-def same_entry(title: str, content_hash: str, entry: Entry) -> bool:
-    """An edit keeps the title or the text. Where both differ, the id may have passed to another entry."""
-    return title == entry.title or content_hash == text_hash(entry.text)
+    linked_as: Mapping[str, LinkTarget] = field(default_factory=dict)
+    """Each wording's entry as it was when it was linked."""
 
 
 def read_tuning(library_path: Path, fingerprint: str) -> Tuning:
@@ -71,10 +62,11 @@ def _load(library_path: Path, fingerprint: str, change: str) -> Tuning:
         if not threshold and journal.execute("SELECT 1 FROM thresholds").fetchone():
             notices.append(_STALE_THRESHOLD)
         decisions = journal.execute("SELECT * FROM standing_decisions ORDER BY id").fetchall()
+        linked_as = {row["question"]: read_target(journal, row) for row in decisions}
     return Tuning(
         threshold=threshold[0] if threshold else None,
         weights=Weights.from_json(json.loads(weights[0])) if weights else None,
         links={row["question"]: row["entry_id"] for row in decisions},
         notices=tuple(notices),
-        linked_as={row["question"]: (row["title"], row["content_hash"]) for row in decisions},
+        linked_as=linked_as,
     )

@@ -10,6 +10,7 @@ from typing import Any
 
 from askwell.errors import InputError
 from askwell.formats.textfile import read_text
+from askwell.storage.side_files import side_file
 from askwell.text.words import fold, spell_out_denials, split_words, stem
 
 BUILT_IN_RULES = Path(__file__).with_name("urgent.toml")
@@ -60,7 +61,7 @@ class UrgentRules:
 
 def owner_rules_path(library: Path) -> Path:
     """Where a library's own rules lie. They are not in the library, since that can be deleted and rebuilt."""
-    return Path(f"{library}.urgent.toml")
+    return side_file(library, ".urgent.toml")
 
 
 def rules_path(library: Path) -> Path:

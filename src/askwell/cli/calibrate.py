@@ -1,5 +1,6 @@
 """`askwell calibrate`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from askwell.library import Library
 from askwell.review.bounds import fewest_answers
 from askwell.review.calibration import Calibration, calibrate, forget_calibration
 from askwell.review.plot import percent, precision_plot
+from askwell.storage.side_files import side_file
 
 _ROWS = (0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.3, 0.1)
 _WORTH_PROVING = 0.5
@@ -51,13 +53,18 @@ def command(
         )
     for message in result.notices:
         notice(message)
-    plot = plot or Path(f"{library}.calibration.svg")
+    if plot is None:
+        plot = side_file(library, ".calibration.svg")
+        if not os.access(plot.parent, os.W_OK):
+            notice(f"No plot was written, as {plot.absolute().parent} is read-only. Name a file with --plot.")
+            plot = None
     if as_json:
         print_json({**vars(result), "plot": plot})
     else:
         _show(result)
-    write_text(plot, precision_plot(result))
-    if not as_json:
+    if plot:
+        write_text(plot, precision_plot(result))
+    if plot and not as_json:
         out.print(printable(f"Plot: {plot}"), style="dim", soft_wrap=True)
     if not result.supported:
         raise typer.Exit(1)

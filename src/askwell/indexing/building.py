@@ -18,7 +18,8 @@ from askwell.models import Models
 from askwell.progress import Progress
 from askwell.records import Entry, Skipped
 from askwell.storage.database import changed_meanwhile
-from askwell.storage.store import Store, Stored, open_store
+from askwell.storage.journal import text_hash
+from askwell.storage.store import Store, Stored, entry_version, open_store
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,7 @@ def _write(
     store: Store, changes: Changes, kept: Mapping[int, Entry], models: Models, progress: Progress
 ) -> None:
     """Apply the changes, and link the entries that are `kept` to the vectors of a new encoder."""
+    earlier = {old.id: _versions(store, old) for old, _ in changes.changed}
     for old in changes.outgoing:
         store.delete(old.row)
     for old, file in changes.moved:
@@ -137,9 +139,16 @@ def _write(
         store.link_vectors(row, list(vector_texts(entry, models)))
     incoming = changes.incoming
     for done, new in enumerate(incoming, 1):
-        row = store.add(new.entry, id=new.id, file=new.file, digest=new.digest)
+        row = store.add(
+            new.entry, id=new.id, file=new.file, digest=new.digest, earlier=earlier.get(new.id, ())
+        )
         store.link_vectors(row, list(vector_texts(new.entry, models)))
         progress("Storing", done, len(incoming))
+
+
+def _versions(store: Store, old: Stored) -> list[str]:
+    latest = entry_version(old.title, text_hash(store.entry(old.row).text))
+    return list(dict.fromkeys([*store.earlier_versions(old.id), latest]))
 
 
 def _entries(library: Path, stored: set[Stored]) -> dict[int, Entry]:

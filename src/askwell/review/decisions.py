@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import Literal
 
 from askwell.answering.links import wording_key
-from askwell.answering.tuning import same_entry
 from askwell.errors import InputError
 from askwell.records import Entry
 from askwell.review.editors import checked_name
 from askwell.review.feedback import LONGEST_QUESTION, storable
 from askwell.review.privacy import expire
 from askwell.storage.journal import Journal, mark_retuned, open_journal, text_hash, timestamp
+from askwell.storage.links import LinkTarget, read_target, record_file, target_of
 from askwell.storage.store import Store, open_store, require_library
 
 State = Literal["ok", "changed", "replaced", "gone", "superseded", "undone"]
 STATE_NOTES: dict[State, str] = {
     "ok": "",
     "changed": "The entry's text has changed since. The link still applies: read it, and link it again.",
-    "replaced": "The entry's title and text have both changed. The link is off until it is made again.",
+    "replaced": "Its id may have passed to other content. The link is off until it is made again.",
     "gone": "The entry is no longer in the library. The link is off until the entry returns.",
     "superseded": "A later decision on the same question applies.",
     "undone": "It was undone.",
@@ -64,15 +64,19 @@ def decide(library: Path, questions: Sequence[str], entry_id: str | None, editor
         raise InputError(f"A question has more than {LONGEST_QUESTION:,} characters. Shorten it.")
     with open_store(library) as store:
         entry = None if entry_id is None else entry_with_id(store, entry_id)
+        target = target_of(entry, store) if entry else None
     if entry_id is not None and entry is None:
         raise InputError(f"The library has no entry '{entry_id}'. `askwell review find WORDS` shows ids.")
-    linked = (entry.id, entry.title, text_hash(entry.text)) if entry else (None, None, None)
+    linked = (entry.id, target.title, target.content_hash) if entry and target else (None, None, None)
     sql = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)"
     with open_journal(library, write=True) as journal:
         expire(journal)
         ids = {
             journal.execute(sql, (*item, *linked, editor, timestamp())).lastrowid for item in wordings.items()
         }
+        if target:
+            for id in filter(None, ids):
+                record_file(journal, id, target.file_hash)
         mark_retuned(journal)
     return [decision for decision in reversed(list_decisions(library, history=True)) if decision.id in ids]
 
@@ -103,8 +107,11 @@ def list_decisions(library: Path, history: bool = False) -> list[Decision]:
     with open_journal(library) as journal:
         standing = _standing(journal)
         rows = journal.execute("SELECT * FROM decisions ORDER BY id DESC").fetchall()
+        targets = {row["id"]: read_target(journal, row) for row in rows if row["id"] in standing}
     with open_store(library) as store:
-        return [_decision(row, standing, store) for row in rows if history or row["id"] in standing]
+        return [
+            _decision(row, targets.get(row["id"]), store) for row in rows if history or row["id"] in standing
+        ]
 
 
 def link_notices(library: Path) -> list[str]:
@@ -127,9 +134,10 @@ def _standing(journal: Journal) -> set[int]:
     return {id for (id,) in journal.execute("SELECT id FROM standing_decisions")}
 
 
-def _decision(row: sqlite3.Row, standing: set[int], store: Store) -> Decision:
+def _decision(row: sqlite3.Row, target: LinkTarget | None, store: Store) -> Decision:
+    """`target` is None for a decision that no longer stands."""
     entry = None if row["entry_id"] is None else entry_with_id(store, row["entry_id"])
-    state = _state(row, standing, entry)
+    state = _state(row, target, entry, store)
     return Decision(
         id=row["id"],
         question=row["question"],
@@ -144,13 +152,13 @@ def _decision(row: sqlite3.Row, standing: set[int], store: Store) -> Decision:
     )
 
 
-def _state(row: sqlite3.Row, standing: set[int], entry: Entry | None) -> State:
-    if row["id"] not in standing:
+def _state(row: sqlite3.Row, target: LinkTarget | None, entry: Entry | None, store: Store) -> State:
+    if target is None:
         return "undone" if row["undone"] else "superseded"
     if row["entry_id"] is None:
         return "ok"
     if entry is None:
         return "gone"
-    if not same_entry(row["title"], row["content_hash"], entry):
+    if not target.is_still(entry, store):
         return "replaced"
     return "ok" if text_hash(entry.text) == row["content_hash"] else "changed"

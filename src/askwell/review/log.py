@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from askwell.review.privacy import purge
+from askwell.review.privacy import expire_for_reading
 from askwell.storage.journal import open_journal
 
 
@@ -32,7 +32,7 @@ class Record:
 
 def read_records(library: Path, limit: int, *, rated: bool = False) -> list[Record]:
     """The latest replies and feedback, newest first; or only those with feedback."""
-    purge(library)  # what is past its time must not be shown
+    since = expire_for_reading(library)
     sql = """
         SELECT * FROM (
             SELECT r.time, r.id, r.status, shown, text, helpful, entry_id, comment
@@ -40,10 +40,10 @@ def read_records(library: Path, limit: int, *, rated: bool = False) -> list[Reco
             UNION ALL
             SELECT time, reply_id, status, '[]', text, helpful, entry_id, comment
             FROM questions WHERE NOT EXISTS (SELECT 1 FROM replies WHERE id = reply_id)
-        ) WHERE helpful IS NOT NULL OR NOT ? ORDER BY time DESC LIMIT ?
+        ) WHERE (helpful IS NOT NULL OR NOT ?) AND time >= ? ORDER BY time DESC LIMIT ?
     """
     with open_journal(library) as journal:
-        rows = journal.execute(sql, (rated, limit)).fetchall()
+        rows = journal.execute(sql, (rated, since, limit)).fetchall()
     return [
         Record(
             time=row["time"],

@@ -6,6 +6,7 @@ from pathlib import Path
 from askwell.errors import InputError
 from askwell.storage.journal import (
     Journal,
+    can_write_journal,
     change_setting,
     journal_path,
     mark_retuned,
@@ -67,6 +68,13 @@ def set_privacy(library: Path, recording: bool | None = None, retention_days: in
 def expire(journal: Journal) -> Purged:
     """Delete what is past the retention period."""
     return _delete_before(journal, timestamp(privacy_in(journal).retention_days))
+
+
+def expire_for_reading(library_path: Path) -> str:
+    """Delete what is past its time, unless the journal is read-only. Gives the earliest time to show."""
+    if can_write_journal(library_path) or not journal_path(library_path).exists():
+        purge(library_path)
+    return timestamp(read_privacy(library_path).retention_days)
 
 
 def purge(library: Path, *, everything: bool = False, containing: str | None = None) -> Purged:

@@ -15,7 +15,7 @@ from askwell.progress import Progress, silent
 from askwell.review.decisions import Decision, entry_with_id, link_notices, list_decisions
 from askwell.review.feedback import recording_is_full
 from askwell.review.grouping import group_by_meaning
-from askwell.review.privacy import purge
+from askwell.review.privacy import expire_for_reading
 from askwell.review.scoring import present_weights, question_vectors, score_questions
 from askwell.storage.journal import open_journal, text_hash
 from askwell.storage.store import open_store
@@ -73,9 +73,9 @@ class Queue:
 def read_queue(library: Library, limit: int = 20, offset: int = 0, progress: Progress = silent) -> Queue:
     if limit < 1 or offset < 0:
         raise InputError("Ask for 1 group or more, from an offset of 0 or more.")
-    purge(library.path)
+    since = expire_for_reading(library.path)
     # The sort is stable, so among equally frequent wordings the latest comes first.
-    waiting = sorted(_waiting(library.path), key=_askers, reverse=True)
+    waiting = sorted(_waiting(library.path, since), key=_askers, reverse=True)
     notices = link_notices(library.path)
     if len(waiting) > MOST_WORDINGS:
         notices.append(f"Only the {MOST_WORDINGS:,} most frequent of {len(waiting):,} wordings are shown.")
@@ -114,7 +114,7 @@ def resolve_keys(library: Path, questions: Sequence[str]) -> list[str]:
     return [by_key.get(question, question) for question in questions]
 
 
-def _waiting(library: Path) -> list[Rows]:
+def _waiting(library: Path, since: str) -> list[Rows]:
     """The rows of each wording that needs an editor, newest first."""
     decided = {wording_key(d.question): d for d in list_decisions(library) if d.applies}
     with open_store(library) as store:
@@ -129,7 +129,8 @@ def _waiting(library: Path) -> list[Rows]:
         rows = journal.execute(
             "SELECT * FROM questions WHERE text IS NOT NULL AND (status != 'answered' OR NOT helpful "
             "OR reply_id IN (SELECT reply_id FROM questions WHERE NOT helpful)) "
-            "ORDER BY time DESC, row DESC"
+            "AND time >= ? ORDER BY time DESC, row DESC",
+            (since,),
         ).fetchall()
     waiting = defaultdict(list)
     for row in rows:

@@ -17,7 +17,7 @@ from askwell.errors import LibraryError
 from askwell.library import Library, library_abbreviations, library_models, untuned_reply
 from askwell.progress import Progress, silent
 from askwell.review.grouping import meaning_vector
-from askwell.storage.journal import open_journal, text_hash, timestamp
+from askwell.storage.journal import can_write_journal, open_journal, text_hash, timestamp
 from askwell.storage.store import open_store
 
 _SAVE_EVERY = 20
@@ -99,6 +99,8 @@ def _cached(
             progress(step, len(values), len(rows))
         if stamp() != at_start:
             raise LibraryError(f"Another program changed {library} meanwhile. Try again.")
+        if not can_write_journal(library):
+            continue
         with open_journal(library, write=True) as journal:
             saved = [(text_hash(question), key, values[question], timestamp()) for question in batch]
             journal.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)", saved)

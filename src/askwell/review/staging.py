@@ -14,12 +14,11 @@ from askwell.library import Library
 from askwell.progress import Progress, silent
 from askwell.review.judged import check_judged
 from askwell.review.testing import Trial, try_questions
-from askwell.storage.database import changed_meanwhile, explain
-from askwell.storage.journal import journal_path
+from askwell.storage.database import changed_meanwhile, connect, explain
+from askwell.storage.side_files import STAGED_SUFFIX
 from askwell.storage.store import Store, open_store
 
 _FAILURES_NAMED = 10
-_SECONDS_TO_WAIT = 60
 
 
 def index_tested(
@@ -39,7 +38,7 @@ def index_tested(
         if broken := [t for t in after.results if t.outcome != "passed" and t.question in passed]:
             raise _refusal(broken)
         if not library.exists():
-            with atomic_file(library) as draft:
+            with atomic_file(library.resolve()) as draft:
                 _copy(staged, draft)
         elif _state(staged)[0] != revision:
             _copy(staged, library, revision)
@@ -49,18 +48,15 @@ def index_tested(
 
 @contextmanager
 def _stage(library: Path) -> Iterator[Path]:
-    """A free path with the library's journal. It is always the same, so a killed run's vectors are found."""
-    staged = Path(f"{library}.staged")
+    """A free path that shares the library's side files. It is fixed, so a killed run's vectors are found."""
+    staged = Path(f"{library}{STAGED_SUFFIX}")
 
     def clear() -> None:
-        for path in (staged, Path(f"{staged}-journal"), journal_path(staged)):
+        for path in (staged, Path(f"{staged}-journal")):
             path.unlink(missing_ok=True)
 
     clear()
     try:
-        if journal_path(library).exists():
-            # Not a copy, which a killed run would leave where no purge finds it.
-            journal_path(staged).symlink_to(journal_path(library).name)
         yield staged
     finally:
         clear()
@@ -74,10 +70,7 @@ def _state(library: Path) -> tuple[str | None, int]:
 def _copy(source: Path, target: Path, revision: str | None = None) -> None:
     """Replace `target`, which must still be at `revision`, in one transaction: readers see all or nothing."""
     try:
-        with (
-            closing(sqlite3.connect(source, _SECONDS_TO_WAIT)) as reader,
-            closing(sqlite3.connect(target, _SECONDS_TO_WAIT, isolation_level=None)) as writer,
-        ):
+        with closing(connect(source)) as reader, closing(connect(target)) as writer:
             if target.stat().st_size:
                 writer.execute("BEGIN IMMEDIATE")
                 # A backup cannot run inside a transaction. In this mode the lock outlasts it.

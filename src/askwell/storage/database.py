@@ -48,9 +48,16 @@ CREATE TABLE words (word TEXT PRIMARY KEY, entries INTEGER NOT NULL) WITHOUT ROW
 CREATE VIRTUAL TABLE terms USING fts5 (names, text, tokenize = "ascii tokenchars '._'''");
 CREATE VIRTUAL TABLE term_counts USING fts5vocab (terms, row);
 """
+# Later additions to format 1. Earlier versions ignore them, and a library gets them at its next change.
+_ADDITIONS = (
+    "CREATE TABLE IF NOT EXISTS earlier_versions "
+    "(row INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, versions TEXT NOT NULL)",
+    "CREATE INDEX IF NOT EXISTS entries_by_title ON entries (title)",
+)
 _SECONDS_TO_WAIT = 60
 # Readers wait from the moment that a change goes to disk, so 512 MB of it stay in memory until the commit.
-_PAGES_HELD_BACK = 1 << 17
+# SQLite also reads this number as a flag, and takes any multiple of 256 for "off".
+_PAGES_HELD_BACK = (1 << 17) - 1
 _ONE_READER = threading.RLock()
 
 
@@ -69,13 +76,11 @@ def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
         # So they take turns while a writer is at work.
         if not write and Path(f"{path.resolve()}-journal").exists():
             stack.enter_context(_ONE_READER)
-        file = stack.enter_context(atomic_file(path)) if new else path
+        # A symlink stays one when the library that it points to is built again.
+        real = path.resolve() if path.is_symlink() else path
+        file = stack.enter_context(atomic_file(real)) if new else path
         try:
-            database = stack.enter_context(
-                closing(sqlite3.connect(file, timeout=_SECONDS_TO_WAIT, isolation_level=None))
-            )
-            database.execute("PRAGMA trusted_schema = OFF")
-            database.execute("PRAGMA foreign_keys = ON")
+            database = stack.enter_context(closing(connect(file)))
             if new:
                 database.executescript(_SCHEMA)
             elif write:
@@ -83,6 +88,9 @@ def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
             database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             if not new:
                 _check_format(database, path)
+            if write:
+                for statement in _ADDITIONS:
+                    database.execute(statement)
             yield database
             database.execute("COMMIT")
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
@@ -91,7 +99,15 @@ def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
             if path.exists():
                 raise changed_meanwhile(path)
             # SQLite would play a deleted library's journal back into the new one.
-            path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+            Path(f"{real}-journal").unlink(missing_ok=True)
+
+
+def connect(file: Path) -> sqlite3.Connection:
+    """A connection to a library, outside any transaction."""
+    database = sqlite3.connect(file, timeout=_SECONDS_TO_WAIT, isolation_level=None)
+    # Without fullfsync, macOS leaves a commit in the drive's cache.
+    database.executescript("PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = ON; PRAGMA fullfsync = ON")
+    return database
 
 
 def changed_meanwhile(path: Path) -> LibraryError:
@@ -107,6 +123,11 @@ def explain(error: Exception, path: Path) -> LibraryError:
     code = error_code(error)
     if code == sqlite3.SQLITE_NOTADB:
         return _no_library(path)
+    if "no such module: fts5" in str(error):
+        return LibraryError(
+            f"{path} cannot be used, because this Python's SQLite was built without FTS5. "
+            "Install Askwell in a Python that has it, such as those from python.org and conda-forge."
+        )
     if code == sqlite3.SQLITE_BUSY:
         return LibraryError(f"Another program is writing to {path}. Try again when it has finished.")
     if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):

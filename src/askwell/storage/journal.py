@@ -12,6 +12,7 @@ from pathlib import Path
 
 from askwell.errors import LibraryError
 from askwell.storage.database import error_code
+from askwell.storage.side_files import side_file
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"AskJ")
@@ -56,7 +57,13 @@ Journal = sqlite3.Connection
 
 def journal_path(library: Path) -> Path:
     # Not ".journal", which is too like the "-journal" file that SQLite itself puts there.
-    return Path(f"{library}.review")
+    return side_file(library, ".review")
+
+
+def can_write_journal(library_path: Path) -> bool:
+    """False in a read-only folder, where commands that only read go on without their upkeep."""
+    path = journal_path(library_path).resolve()
+    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
 
 
 @contextmanager
@@ -86,7 +93,10 @@ def _begin(path: Path, write: bool) -> Journal:
     journal = sqlite3.connect(path if path.exists() else ":memory:", _SECONDS_TO_WAIT, isolation_level=None)
     try:
         if write:
-            journal.executescript("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON")
+            # Without fullfsync, macOS leaves a commit in the drive's cache.
+            journal.executescript(
+                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
+            )
         journal.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         if journal.execute("PRAGMA schema_version").fetchone()[0]:
             _check_format(journal, path)

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from askwell.records import Entry
 from askwell.storage.database import transaction
+from askwell.storage.journal import text_hash
 from askwell.text.definitions import find_definitions
 from askwell.text.terms import terms_of_words
 from askwell.text.words import split_words
@@ -24,6 +25,8 @@ from askwell.text.words import split_words
 _ENTRY_COLUMNS = "id, title, text, source, url, wordings, synonyms, metadata"
 VECTOR_TYPE = np.dtype("<f2")
 _VECTORS_IN_BLOCK = 4000
+UNRECORDED_VERSIONS = "unrecorded"
+"""Stands for the past of an entry that was stored by a version of Askwell which recorded no edits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,11 @@ class Stored:
     file: str
     digest: str
     title: str
+
+
+def entry_version(title: str, content_hash: str) -> str:
+    """A name for one state of an entry, from its title and the hash of its text."""
+    return text_hash(f"{content_hash} {title}")
 
 
 @contextmanager
@@ -75,6 +83,21 @@ class Store:
     def row_of(self, id: str) -> int | None:
         found = self._database.execute("SELECT row FROM entries WHERE id = ?", (id,)).fetchone()
         return int(found[0]) if found else None
+
+    def file_of(self, id: str) -> str:
+        return str(self._database.execute("SELECT file FROM entries WHERE id = ?", (id,)).fetchone()[0])
+
+    def has_other_entry_titled(self, title: str, id: str) -> bool:
+        sql = "SELECT 1 FROM entries WHERE title = ? AND id != ?"
+        return bool(self._database.execute(sql, (title, id)).fetchone())
+
+    def earlier_versions(self, id: str) -> list[str]:
+        """The `entry_version` that an entry had before each of its edits."""
+        found = None
+        if self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'earlier_versions'").fetchone():
+            sql = "SELECT versions FROM earlier_versions JOIN entries USING (row) WHERE id = ?"
+            found = self._database.execute(sql, (id,)).fetchone()
+        return str(found[0]).split() if found else [UNRECORDED_VERSIONS]
 
     def labels(self) -> Iterator[dict[str, str]]:
         """Each entry's metadata and source, in the order of the rows."""
@@ -145,14 +168,15 @@ class Store:
     def count_abbreviations(self) -> int:
         return int(self._database.execute("SELECT count(DISTINCT short) FROM abbreviations").fetchone()[0])
 
-    def add(self, entry: Entry, *, id: str, file: str, digest: str) -> int:
-        """Store an entry under `id`, and give its row."""
+    def add(self, entry: Entry, *, id: str, file: str, digest: str, earlier: Iterable[str] = ()) -> int:
+        """Store an entry under `id`, with its `earlier` versions, and give its row."""
         lists = [json.dumps(value) for value in (entry.wordings, entry.synonyms, dict(entry.metadata))]
         row = self._database.execute(
             f"INSERT INTO entries (own_id, file, digest, {_ENTRY_COLUMNS}) VALUES ({', '.join('?' * 11)})",
             (entry.id, file, digest, id, entry.title, entry.text, entry.source, entry.url, *lists),
         ).lastrowid
         assert row is not None
+        self._database.execute("INSERT INTO earlier_versions VALUES (?, ?)", (row, " ".join(earlier)))
         names = _names(entry)
         name_words, text_words = split_words(names), split_words(entry.text)
         self._database.execute(
