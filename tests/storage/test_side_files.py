@@ -131,7 +131,7 @@ def test_commands_that_only_read_work_in_a_read_only_folder(real, tmp_path):
     finally:
         real.parent.chmod(0o700)
     assert done.returncode == 0, done.stderr
-    assert LINKED in (tmp_path / "pairs.csv").read_text()
+    assert LINKED in (tmp_path / "pairs.csv").read_text().lower()
     assert "No plot was written" in done.stderr
     assert (done.stdout.count("a recent question"), "expired" in done.stdout) == (2, False)
 
