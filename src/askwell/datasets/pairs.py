@@ -49,7 +49,24 @@ _LABELS_SHOWN = 8
 
 @dataclass(frozen=True, kw_only=True)
 class PairColumns:
-    """How to read a table whose columns or labels do not have the usual names."""
+    """How to read a table whose columns or labels do not have the usual names.
+
+    A column left at None is looked for under its usual names, such as "premise" or "sentence1".
+
+    Args:
+        first_column: The premise, message or question.
+        second_column: The hypothesis, FAQ question or answer.
+        label_column: The label.
+        score_column: The grade of an answer.
+        rank_column: The rank of an answer, from 1.
+        id_column: The id of a pair.
+        group_by: The column, such as a patient id, whose pairs stay together in splits and resamples.
+        rename_labels: What the labels mean, as in "0=entailment,1=neutral,2=contradiction".
+
+    Example:
+        >>> columns = askwell.PairColumns(first_column="note", second_column="finding", group_by="patient")
+        >>> pairs = askwell.read_pairs("notes.csv", columns=columns)
+    """
 
     first_column: str | None = field(default=None, metadata={"help": "The premise, message or question."})
     second_column: str | None = field(default=None, metadata={"help": "The hypothesis, FAQ or answer."})
@@ -72,7 +89,24 @@ USUAL_COLUMNS = PairColumns()
 def read_pairs(
     source: PairSource, *, columns: PairColumns = USUAL_COLUMNS, notify: Notify = log_notice
 ) -> list[Pair]:
-    """The pairs of one or more files, labelled or not. Pairs that are given as such pass through."""
+    """Read sentence pairs, labelled or not, from one or more files.
+
+    Args:
+        source: A file or a list of files: tables, MEDIQA's XML, or MedNLI and SNLI files. A list of `Pair`
+            objects passes through.
+        columns: The names of a table's columns and labels, where they are not the usual ones.
+        notify: Called with each notice, as a line of text. By default notices go to the logger "askwell".
+
+    Returns:
+        The pairs in file order. Inference pairs labelled "-" (no agreement) are left out, with a notice.
+
+    Raises:
+        InputError: A file cannot be read, holds no pairs or lacks a text column.
+
+    Example:
+        >>> pairs = askwell.read_pairs("train.csv")
+        >>> rows = [(pair.first, pair.second, pair.label) for pair in pairs]
+    """
     pairs: list[Pair] = []
     for item in [source] if isinstance(source, str | Path) else source:
         if isinstance(item, Pair):

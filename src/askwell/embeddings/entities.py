@@ -46,10 +46,21 @@ class EntityMention:
 
 
 class EntityEmbedding(Embedding):
-    """A text's vector is the mean of the vectors of its words and of the entities that it names."""
+    """Entities and words in one vector space, for encoding texts and for entity linking.
+
+    Args:
+        folder: A model that `train_entities` wrote.
+        notify: Called whenever `encode` gives zero vectors.
+
+    Raises:
+        ModelError: The folder holds no entity model, or is damaged.
+
+    Example:
+        >>> model = askwell.EntityEmbedding("entities")
+        >>> names = [entity.name for entity in model.entities]
+    """
 
     def __init__(self, folder: str | Path, *, notify: Notify = log_notice) -> None:
-        """`notify` hears whenever `encode` gives zero vectors."""
         folder = Path(folder)
         self._source, self._notify = str(folder), notify
         read_manifest(folder, "entity")
@@ -68,25 +79,75 @@ class EntityEmbedding(Embedding):
         self._names = NameIndex(self.entities)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
+        """Encode each text as the mean of the vectors of its words and of the entities that it names.
+
+        Args:
+            texts: The texts to encode.
+
+        Returns:
+            A float32 array shaped (texts, dimension). A text with no known word or entity gets zeros.
+
+        Example:
+            >>> askwell.EntityEmbedding("entities").encode(["What causes gout?"]).shape
+            (1, 100)
+        """
         tokens = (self._token_vectors(text) for text in texts)
         vectors = stack([rows.sum(axis=0) / max(len(rows), 1) for rows in tokens], self.dimension)
         return report_zeros(vectors, self._source, self._notify)
 
     def notices(self, texts: Sequence[str]) -> dict[str, int]:
+        """Count the texts that would get a zero vector.
+
+        Args:
+            texts: The texts to check.
+
+        Returns:
+            The count under its description, or an empty dict if there are none.
+
+        Example:
+            >>> askwell.EntityEmbedding("entities").notices(["gout", "zzz"])
+            {'texts with no known word, given a zero vector': 1}
+        """
         wordless = (text for text in texts if not len(self._word_vectors(text)))
         return counted({NO_KNOWN_WORD: sum(not self._find(text) for text in wordless)})
 
     def find(self, text: str) -> list[EntityMention]:
-        """The entities that `text` names, or abbreviates after defining the abbreviation."""
+        """Find the entities that a text names, or abbreviates after defining the abbreviation.
+
+        Args:
+            text: The text to search. It also serves as context for a name that several entities share.
+
+        Returns:
+            The mentions from left to right, each with its character offsets and its entity's id and name.
+
+        Example:
+            >>> mentions = askwell.EntityEmbedding("entities").find("Is gout inherited?")
+            >>> [(mention.text, mention.start, mention.end) for mention in mentions]
+            [('gout', 3, 7)]
+        """
         return [
             EntityMention(start, end, text[start:end], self.entities[place].id, self.entities[place].name)
             for start, end, place in self._find(text)
         ]
 
     def rank(self, mention: str, *, context: str = "", top: int = 5) -> list[EntityCandidate]:
-        """The entities that `mention` may mean, best first. `context` is the text that it stands in.
+        """Rank the entities that a mention may refer to, by spelling, meaning, context and popularity.
 
-        A mention with no known word, and not three letters in common with any name, has no candidates.
+        Args:
+            mention: The name as it was written, misspelt or not.
+            context: The text around the mention. Abbreviations that it defines are spelt out.
+            top: The most candidates to return.
+
+        Returns:
+            The candidates, best first. There are none for a mention that has no known word and shares no
+            character trigram with any name.
+
+        Raises:
+            InputError: `top` is less than 1.
+
+        Example:
+            >>> askwell.EntityEmbedding("entities").rank("glaucomma", top=3)[0].name
+            'Glaucoma'
         """
         if top < 1:
             raise InputError(f"top is {top}. Give a whole number from 1.")

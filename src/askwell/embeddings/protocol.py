@@ -12,7 +12,20 @@ NO_KNOWN_WORD = "texts with no known word, given a zero vector"
 
 
 class Embedding(Protocol):
-    """Texts to vectors. A subclass need only set the first two attributes and define `encode`."""
+    """The protocol of everything that turns texts into vectors. `load_embedding` returns one.
+
+    A subclass need only set `dimension` and `fingerprint`, and define `encode`.
+
+    Example:
+        >>> import numpy as np
+        >>> class Length(askwell.Embedding):
+        ...     dimension, fingerprint = 1, "length-1"
+        ...
+        ...     def encode(self, texts):
+        ...         return np.array([len(text) for text in texts], dtype=np.float32).reshape(-1, 1)
+        >>> Length().encode(["gout"]).tolist()
+        [[4.0]]
+    """
 
     dimension: int
     fingerprint: str
@@ -21,14 +34,49 @@ class Embedding(Protocol):
     """Whether `encode_documents` reads the sentences around each sentence."""
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """One row a text. A row depends on its own text alone, never on its neighbours."""
+        """Encode each text on its own, so that no vector depends on the rest of the batch.
+
+        Args:
+            texts: The texts to encode.
+
+        Returns:
+            A float32 array shaped (texts, dimension).
+
+        Example:
+            >>> askwell.load_embedding("random:8").encode(["gout", "flu"]).shape
+            (2, 8)
+        """
 
     def encode_documents(self, documents: Sequence[Sequence[str]]) -> Vectors:
-        """One row a sentence, document after document. Context stops at a document's edge."""
+        """Encode the sentences of documents. A `contextual` embedding sees each sentence's whole document.
+
+        Args:
+            documents: Each document as a list of sentences.
+
+        Returns:
+            A float32 array with one row per sentence, document after document.
+
+        Example:
+            >>> documents = [["Gout hurts.", "Rest helps."], ["Flu spreads."]]
+            >>> askwell.load_embedding("random:8").encode_documents(documents).shape
+            (3, 8)
+        """
         return self.encode([sentence for document in documents for sentence in document])
 
     def notices(self, texts: Sequence[str]) -> dict[str, int]:
-        """What encoding `texts` loses, as counts above zero: `{"texts cut at 256 tokens": 3}`."""
+        """Count what encoding would lose, such as texts that are truncated or have no known word.
+
+        Args:
+            texts: The texts to check.
+
+        Returns:
+            A description of each loss that occurs, with its count.
+
+        Example:
+            >>> embedding = askwell.load_embedding("sentence-transformers/all-MiniLM-L6-v2")
+            >>> embedding.notices(["gout", "gout " * 500])
+            {'texts cut at 256 tokens': 1}
+        """
         return {}
 
 

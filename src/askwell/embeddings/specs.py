@@ -48,11 +48,27 @@ class _Part:
 def load_embedding(
     spec: str | Path, *, cache: bool = True, notify: Notify = log_notice, role: InputType | None = None
 ) -> Embedding:
-    """The embedding that `spec` names, such as `"glove.txt@sif+sentence-transformers/all-MiniLM-L6-v2"`.
+    """Load an embedding, or a combination of embeddings, from its spec.
 
-    With `cache`, each part keeps its vectors under `ASKWELL_CACHE` and encodes a text only once.
-    `notify` hears whenever a part gives zero vectors. `role` gives each transformer its prefix for a "query"
-    or a "document"; "auto" gives the query's to those that need some prefix, such as e5.
+    Args:
+        spec: One part, or several joined by "+" to concatenate them. The prefix "average:" averages them
+            instead. A part is `[KIND:]SOURCE[@OPTION...]`, where the source is a file, a model's folder
+            or a Hugging Face name. docs/embeddings.md lists the kinds and options.
+        cache: Keep each part's vectors under `ASKWELL_CACHE`, so that a text is encoded only once.
+        notify: Called whenever a part gives zero vectors.
+        role: Give each transformer its prefix for a "query" or a "document". "auto" gives the query's
+            prefix to the models that always need one, such as e5.
+
+    Returns:
+        The embedding.
+
+    Raises:
+        InputError: The spec is malformed, or names a file that does not exist.
+        ModelError: A model cannot be loaded.
+
+    Example:
+        >>> embedding = askwell.load_embedding("glove.txt@sif+sentence-transformers/all-MiniLM-L6-v2")
+        >>> vectors = embedding.encode(["What causes gout?"])
     """
     parts = [_load(part, cache, notify, role) for part in [_parse(text) for text in split_spec(spec)]]
     return parts[0] if len(parts) == 1 else Combination(parts, average=str(spec).startswith(AVERAGE))

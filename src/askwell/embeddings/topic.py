@@ -39,7 +39,18 @@ class SentenceTopics:
 
 
 class TopicEmbedding(Embedding):
-    """A folder that `askwell embeddings train topic` wrote, or else the built-in model. It needs no torch."""
+    """SECTOR's topic model: a vector and topic probabilities for each sentence. It needs no torch.
+
+    Args:
+        folder: A model that `train_topic` wrote. By default, the built-in model.
+
+    Raises:
+        ModelError: The folder is damaged, or the embedding that it was trained on is missing or changed.
+
+    Example:
+        >>> "treatment" in askwell.TopicEmbedding().topics
+        True
+    """
 
     contextual = True
 
@@ -59,7 +70,17 @@ class TopicEmbedding(Embedding):
         self.fingerprint = fingerprint([Path(folder, WEIGHTS)], "topic", trained_on)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """Each text is a document of one sentence, so that none can learn of its neighbours."""
+        """Encode each text as a document of one sentence, so that no vector depends on the other texts.
+
+        Args:
+            texts: The texts to encode.
+
+        Returns:
+            A float32 array shaped (texts, dimension).
+
+        Example:
+            >>> vectors = askwell.TopicEmbedding().encode(["What causes gout?", "How is gout treated?"])
+        """
         vectors = np.empty((len(texts), self.dimension), dtype=np.float32)
         for start in range(0, len(texts), _BATCH_SIZE):
             batch = slice(start, start + _BATCH_SIZE)
@@ -67,16 +88,56 @@ class TopicEmbedding(Embedding):
         return vectors
 
     def encode_documents(self, documents: Sequence[Sequence[str]]) -> Vectors:
+        """Encode each sentence in the context of its document.
+
+        Args:
+            documents: Each document as a list of sentences.
+
+        Returns:
+            A float32 array with one row per sentence, document after document.
+
+        Example:
+            >>> documents = [["Gout hurts.", "Rest helps."], ["Flu spreads."]]
+            >>> len(askwell.TopicEmbedding().encode_documents(documents))
+            3
+        """
         none = stack([], self.dimension)
         return np.concatenate([none, *(self.read(sentences).vectors for sentences in documents)])
 
     def notices(self, texts: Sequence[str]) -> dict[str, int]:
+        """Count what encoding would lose: texts without words, or what the input embedding loses.
+
+        Args:
+            texts: The texts to check.
+
+        Returns:
+            A description of each loss that occurs, with its count.
+
+        Example:
+            >>> askwell.TopicEmbedding().notices(["Gout hurts.", "gout " * 100])
+            {'texts cut at 64 tokens': 1}
+        """
         if self._input:
             return self._input.notices(texts)
         return counted({"texts with no word, read as empty": sum(not WORD.search(text) for text in texts)})
 
     def read(self, sentences: Sequence[str], *, context: bool = True) -> SentenceTopics:
-        """Read one document, or with `context=False` each of its sentences alone."""
+        """Compute the topic probabilities and vectors of one document's sentences.
+
+        Args:
+            sentences: The document's sentences, in order.
+            context: If false, each sentence is encoded without the others.
+
+        Returns:
+            Arrays with one row per sentence: `scores`, with a column for each of `topics`; the `forward` and
+            `backward` vectors; and their mean, `vectors`.
+
+        Example:
+            >>> model = askwell.TopicEmbedding()
+            >>> scores = model.read(["Gout is treated with medicines such as colchicine."]).scores
+            >>> model.topics[scores[0].argmax()]
+            'treatment'
+        """
         states = self._states_in_context(sentences) if context else self._states_alone(sentences)
         both = self._bottleneck(states)
         logits = both @ self._weights["output"] + self._weights["output_bias"][:, None]

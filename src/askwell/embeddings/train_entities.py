@@ -72,10 +72,28 @@ def train_entities(
     seed: int = 0,
     progress: Progress = silent,
 ) -> TrainedEntities:
-    """Train on PubTator files, MedQuAD and tables of entities, and save the model in `out`.
+    """Train vectors of entities and words in one space, and save them for `EntityEmbedding`.
 
-    Without `epochs` it makes from 5 passes over a large text to 20 over a small one.
-    The same seed gives the same vectors only on one thread (`ASKWELL_THREADS=1`).
+    Args:
+        paths: Files and folders: PubTator files, MedQuAD, and tables of entities with a "name" column.
+        out: The folder to write. It must be new or empty.
+        dimension: The size of the vectors.
+        epochs: By default from 5 for a large corpus to 20 for a small one.
+        window: The context window, in words on each side.
+        min_count: Words that occur less often are left out of the vocabulary.
+        seed: The same seed gives the same vectors only on one thread (`ASKWELL_THREADS=1`).
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        The folder, the counts of entities, names and words, and what was skipped.
+
+    Raises:
+        InputError: The input has fewer than two entities, or too few words.
+        MissingExtraError: The extra "train" is not installed.
+
+    Example:
+        >>> trained = askwell.train_entities(["diseases.csv"], "entities")
+        >>> model = askwell.EntityEmbedding(trained.folder)
     """
     require_extra("train", "Training an entity embedding", "gensim")
     require_positive(

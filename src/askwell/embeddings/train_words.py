@@ -46,10 +46,30 @@ def train_words(
     seed: int = 0,
     progress: Progress = silent,
 ) -> TrainedWords:
-    """Train skip-gram vectors with subwords on `texts`, which are read once, and save them in `out`.
+    """Train fastText vectors (skip-gram with subwords), and save them for `load_embedding`.
 
-    Without `epochs` it makes from 5 passes over a large text to 40 over a small one.
-    The same seed gives the same vectors only on one thread (`ASKWELL_THREADS=1`).
+    Args:
+        texts: The corpus. It is iterated once, so a generator will do.
+        out: The folder to write. It must be new or empty.
+        dimension: The size of the vectors.
+        epochs: By default from 5 for a large corpus to 40 for a small one.
+        window: The context window, in words on each side.
+        min_count: Words that occur less often are left out of the vocabulary.
+        seed: The same seed gives the same vectors only on one thread (`ASKWELL_THREADS=1`).
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        The folder, the size of the vocabulary and the number of tokens.
+
+    Raises:
+        InputError: Fewer than two words occur `min_count` times.
+        MissingExtraError: The extra "train" is not installed.
+
+    Example:
+        >>> with open("corpus.txt", encoding="utf-8") as lines:
+        ...     trained = askwell.train_words(lines, "words", dimension=50)
+        >>> askwell.load_embedding(trained.folder).dimension
+        50
     """
     require_extra("train", "Training word vectors", "gensim")
     require_positive(

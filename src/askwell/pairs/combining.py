@@ -45,7 +45,29 @@ def ensemble_pair_models(
     progress: Progress = silent,
     notify: Notify = log_notice,
 ) -> EnsembleResult:
-    """Combine model folders. With `dev`, the ensemble gets a calibration and thresholds of its own."""
+    """Combine pair models of one task into an ensemble, whose folder holds a copy of each.
+
+    Args:
+        members: The folders of two or more models.
+        out: The folder to write. It must be new or empty.
+        method: "mean" averages the probabilities. "mean-score" and "max-score" combine the ranking scores
+            of two-label models. "combined" labels with the classifiers and ranks with the regressions.
+        dev: Labelled pairs, on which the ensemble gets a calibration and thresholds of its own.
+        columns: The names of a table's columns and labels, where they are not the usual ones.
+        progress: Called with a step's name, the units done and the units in all.
+        notify: Called with each notice, as a line of text. By default notices go to the logger "askwell".
+
+    Returns:
+        The folder, the task and, with `dev`, the scores on it.
+
+    Raises:
+        InputError: There are fewer than two members, or the method is unknown.
+        ModelError: The members' labels differ, or the method does not suit them.
+
+    Example:
+        >>> result = askwell.ensemble_pair_models(["model-1", "model-2"], out="ensemble", dev="dev.csv")
+        >>> model = askwell.load_pair_model(result.folder)
+    """
     require_vacant(out)
     if len(members) < 2:
         raise InputError("An ensemble needs two or more models. Give more folders.")

@@ -87,9 +87,30 @@ def evaluate_pairs(
     good_from: float | None = None,
     notify: Notify = log_notice,
 ) -> Evaluation:
-    """Score predictions against labelled pairs or a gold file of MEDIQA.
+    """Score predictions against gold labels, with 95% bootstrap intervals.
 
     Rows match by id where both sides have ids, and else by position.
+
+    Args:
+        predictions: The result of `predict_pairs`, a table of predictions, or a MEDIQA submission.
+        gold: Labelled pairs, as `read_pairs` takes them, or a gold file of MEDIQA.
+        columns: The names of a table's columns and labels, where they are not the usual ones.
+        task: "binary", "inference", "graded" or "classes". By default it is inferred from the labels.
+        good_from: For graded answers, the lowest grade that counts as good.
+        notify: Called with each notice, as a line of text. By default notices go to the logger "askwell".
+
+    Returns:
+        Accuracy, macro F1, the confusion matrix and the mistakes; for graded answers also MRR and
+        Spearman's correlation. A gold pair without a prediction counts as wrong.
+
+    Raises:
+        InputError: The predictions cannot be matched to the gold pairs, or have other labels.
+
+    Example:
+        >>> gold = [askwell.Pair("a", "b", "true"), askwell.Pair("a", "c", "false")]
+        >>> predicted = [askwell.Pair("a", "b", "true"), askwell.Pair("a", "c", "true")]
+        >>> askwell.evaluate_pairs(predicted, gold).accuracy
+        0.5
     """
     if isinstance(predictions, str | Path):
         predictions = read_predictions(predictions, notify=notify)

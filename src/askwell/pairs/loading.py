@@ -34,10 +34,26 @@ def load_pair_model(
     labels: Sequence[str] | None = None,
     context: Context | None = None,
 ) -> PairModel:
-    """A model folder that Askwell wrote, a built-in ("rqe", "qa", "nli"), or a Hugging Face cross-encoder.
+    """Load a model that classifies or scores pairs of texts.
 
-    `labels` names the outputs of a cross-encoder, in order, where its own names do not say what they mean.
-    `context` is what a model over signals reads besides a pair, in place of its own default.
+    Args:
+        name: A folder that Askwell wrote, a built-in model ("rqe", "qa" or "nli"), or the name or folder
+            of a Hugging Face cross-encoder.
+        precision: "fp32", or "int8" for faster inference with slightly different scores.
+        labels: The names of a cross-encoder's outputs, in order, where its own do not say what they mean.
+        context: What a model over signals, such as "qa", uses besides the pair: "none", the question's
+            other "answers", or their "order" too. By default, the model's own choice.
+
+    Returns:
+        The model.
+
+    Raises:
+        ModelError: The model is missing or damaged, or `labels` or `context` does not apply to it.
+        MissingExtraError: The model needs torch, and the extra "train" is not installed.
+
+    Example:
+        >>> askwell.load_pair_model("nli").labels
+        ('entailment', 'neutral', 'contradiction')
     """
     folder = model_folder(name)
     if context and not ((folder / MANIFEST).is_file() and read_manifest(folder)["kind"] == SIGNALS_KIND):

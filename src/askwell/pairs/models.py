@@ -29,28 +29,89 @@ class Outputs:
 
 
 class PairModel(Protocol):
-    """Pairs of texts to an array. A subclass need only have `task`, `run` and `count_cut`."""
+    """The protocol of every model of pairs of texts. `load_pair_model` returns one.
+
+    A subclass need only have `task`, `run` and `count_cut`.
+
+    Example:
+        >>> model = askwell.load_pair_model("nli")
+        >>> probabilities = model.predict([("She has a fever.", "She has no fever.")])
+        >>> model.labels[probabilities[0].argmax()]
+        'contradiction'
+    """
 
     task: PairTask
     group_threshold: float = 0.5
     """The threshold on the positive label's probability in the paper's rule for groups of questions."""
 
     def run(self, pairs: Texts) -> Outputs:
-        """Probabilities and ranking scores from one pass."""
+        """Compute probabilities and ranking scores in one pass.
+
+        Args:
+            pairs: Tuples of two texts, such as a premise and a hypothesis, or a question and an answer.
+
+        Returns:
+            The `probabilities`, as `predict` gives them, and `scores`, one per pair, to rank by.
+
+        Example:
+            >>> answers = ["Parking is free.", "Gout is caused by a build-up of uric acid."]
+            >>> outputs = askwell.load_pair_model("qa").run([("What causes gout?", a) for a in answers])
+            >>> answers[outputs.scores.argmax()]
+            'Gout is caused by a build-up of uric acid.'
+        """
 
     def count_cut(self, pairs: Texts) -> int:
-        """How many of the pairs are longer than the model reads."""
+        """Count the pairs that the model would truncate.
+
+        Args:
+            pairs: Tuples of two texts, such as a premise and a hypothesis, or a question and an answer.
+
+        Returns:
+            How many are longer than the model's limit.
+
+        Example:
+            >>> askwell.load_pair_model("nli").count_cut([("fever " * 1000, "She is ill.")])
+            1
+        """
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The model's labels, in the order of the columns of `predict`."""
         return self.task.labels
 
     def predict(self, pairs: Texts) -> Floats:
-        """Probabilities: a row a pair, and a column for each of `labels`."""
+        """Compute the probability of each label for each pair.
+
+        Args:
+            pairs: Tuples of two texts, such as a premise and a hypothesis, or a question and an answer.
+
+        Returns:
+            An array with one row per pair, and a column for each of `labels`.
+
+        Example:
+            >>> askwell.load_pair_model("nli").predict([("She has a fever.", "She is ill.")]).shape
+            (1, 3)
+        """
         return self.run(pairs).probabilities
 
     def probability(self, pairs: Texts, label: str) -> Floats:
-        """The probability of one label, however the model spells it: "entailment" finds "Supports"."""
+        """Compute the probability of one label for each pair.
+
+        Args:
+            pairs: Tuples of two texts, such as a premise and a hypothesis, or a question and an answer.
+            label: The label, in any usual spelling: "entailment" also finds a model's "Supports".
+
+        Returns:
+            An array with one probability per pair.
+
+        Raises:
+            ModelError: The model has no such label.
+
+        Example:
+            >>> model = askwell.load_pair_model("nli")
+            >>> model.probability([("She has a fever.", "She is ill.")], "entailment").shape
+            (1,)
+        """
         if (column := self.task.column(label)) is None:
             raise ModelError(f"The model has no label '{label}'. Choose from: {', '.join(self.labels)}.")
         return self.predict(pairs)[:, column]

@@ -30,7 +30,27 @@ class Prediction(Pair):
 def predict_pairs(
     model: PairModel, pairs: Sequence[Pair], *, groups: Rule | None = None, progress: Progress = silent
 ) -> list[Prediction]:
-    """A prediction for each pair, in order. `groups` names a rule that decodes each group as a whole."""
+    """Label pairs with a model, and rank the answers to each question.
+
+    Args:
+        model: A model from `load_pair_model`.
+        pairs: The pairs. Any labels that they have are ignored.
+        groups: A rule that labels each group as a whole: "paper" (Zhu et al. 2019), or "assignment", which
+            gives each label to one pair. Both exploit how a data set was built, and do harm on other data.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        A copy of each pair, in order, with the model's `label` and `probabilities`. Answers also get a
+        `score` and a `rank`.
+
+    Raises:
+        InputError: The rule "paper" is used with labels that are not about entailment.
+
+    Example:
+        >>> pairs = [askwell.Pair("She has a fever.", "She has no fever.")]
+        >>> askwell.predict_pairs(askwell.load_pair_model("nli"), pairs)[0].label
+        'contradiction'
+    """
     if groups:
         check_rule(model.task, groups)
     outputs = run_model(model, pairs, progress)

@@ -47,11 +47,33 @@ def probe(
     cluster: str | None = None,
     progress: Progress = silent,
 ) -> ProbeReport:
-    """Score each embedding on each task with SentEval's protocol, and compare combinations with their parts.
+    """Score embeddings on tasks with SentEval's protocol, and compare combinations with their parts.
 
-    `embeddings` are specs. `named` gives a name, which any spec may use as a part, to another spec, an
-    object with `encode`, or a `SentEvalBatcher`. `search` also tries each concatenation of up to that
-    many parts. `workers` is the number of processes, or None for one a CPU.
+    Results are cached, so a repeated or interrupted run fits only the classifiers that are missing.
+
+    Args:
+        tasks: Results of `load_task`, or the names and paths that it takes.
+        embeddings: Specs, as `load_embedding` takes them.
+        named: Names that a spec may use as parts. Each stands for another spec, an object with `encode`,
+            or a `SentEvalBatcher`.
+        folds: The number of cross-validation folds, for tasks without a fixed dev and test split.
+        classifier: "logistic" for logistic regression, or "adam" for a linear layer trained with Adam.
+        search: Also try every concatenation of up to this many parts. 0 for no search.
+        workers: The number of processes, or None for one per CPU.
+        cluster: The address of a Dask scheduler, to use instead of local processes.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        The accuracies with their intervals, the comparisons and a recommendation.
+
+    Raises:
+        InputError: A task or a spec is invalid, or a task has too few samples for the folds.
+        MissingExtraError: The extra "probe" is not installed.
+
+    Example:
+        >>> report = askwell.probe(["intents.csv"], ["random", "glove.txt"], folds=5)
+        >>> [result.embedding for result in report.results]
+        ['random', 'glove.txt']
     """
     require_extra("probe", "Probing", "sklearn", "scipy")
     if classifier not in get_args(Classifier):

@@ -28,7 +28,15 @@ small { display: block; font-size: .68rem; opacity: .85 }
 
 
 def write_probe_page(report: ProbeReport, path: str | Path) -> None:
-    """Write `report` as a self-contained HTML page with heat maps."""
+    """Write a probe's report as a self-contained HTML page with heat maps.
+
+    Args:
+        report: The result of `probe`.
+        path: The file to write. An existing one is replaced.
+
+    Example:
+        >>> askwell.write_probe_page(askwell.probe(["intents.csv"], ["glove.txt"]), "report.html")
+    """
     tables = "\n".join(map(_table, [*report_tables(report), _tasks(report)]))
     notices = "".join(f"<li>{escape(notice)}</li>" for notice in report.notices)
     page = f"""<!doctype html>

@@ -34,7 +34,19 @@ class _Params(dict[str, Any]):
 
 @dataclass(frozen=True)
 class SentEvalBatcher:
-    """The `batcher(params, batch)` and `prepare(params, samples)` functions of a SentEval script."""
+    """The functions of a SentEval script, wrapped so that `probe` can use them as an embedding.
+
+    Args:
+        batcher: `batcher(params, batch)` takes sentences as lists of tokens, and returns a row for each.
+        prepare: `prepare(params, samples)` is called with all of a task's sentences before any batch.
+        params: The initial content of the `params` that both receive.
+
+    Example:
+        >>> def batcher(params, batch):
+        ...     return [[len(tokens), len(set(tokens))] for tokens in batch]
+        >>> named = {"lengths": askwell.SentEvalBatcher(batcher)}
+        >>> report = askwell.probe(["intents.csv"], ["lengths"], named=named)
+    """
 
     batcher: Callable[[Any, list[list[str]]], ArrayLike]
     prepare: Callable[[Any, list[list[str]]], object] | None = None

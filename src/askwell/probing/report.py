@@ -90,10 +90,28 @@ class Recommendation:
 
 @dataclass(frozen=True)
 class ProbeReport:
+    """What `probe` returns. All scores are fractions.
+
+    Attributes:
+        results: The score of each embedding that was asked for, on each task.
+        other_results: The same for the parts of combinations, and for the candidates of a search.
+        comparisons: Each combination against its parts, on each task.
+        summaries: Each embedding's mean accuracy over the tasks, its size and its speed.
+        search: The embedding that the search chose for each task. Empty without a search.
+        recommendation: The cheapest embedding within a point of the best on dev, and why.
+        tasks: Each task's protocol, classes and majority baseline.
+        classifier: "logistic" or "adam".
+        folds: The number of cross-validation folds.
+        notices: What was skipped, cut or otherwise worth knowing.
+
+    Example:
+        >>> report = askwell.probe(["intents.csv"], ["random", "glove.txt"])
+        >>> accuracies = {summary.embedding: summary.accuracy for summary in report.summaries}
+        >>> advice = report.recommendation.text
+    """
+
     results: list[Result]
-    """The cells that were asked for."""
     other_results: list[Result]
-    """The parts of combinations, and the candidates of a search."""
     comparisons: list[PartsComparison]
     summaries: list[Summary]
     search: list[Choice]

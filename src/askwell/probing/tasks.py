@@ -76,9 +76,25 @@ def load_task(
     label_column: str | None = None,
     group_column: str | None = None,
 ) -> ProbeTask:
-    """A SentEval task by name, a table, a WikiSection file, or a folder of train, dev and test files.
+    """Load a classification task for `probe`.
 
-    `data` holds SentEval's `downstream` folder, and defaults to `ASKWELL_DATA`.
+    Args:
+        source: The name of a SentEval task such as "TREC", a table, a WikiSection file, or a folder of
+            train, dev and test files.
+        data: The folder that holds SentEval's `downstream`. By default `ASKWELL_DATA`.
+        text_columns: A table's column of texts, or two columns for pairs. By default, the usual names.
+        label_column: A table's column of labels.
+        group_column: A table's column, such as a patient id, whose rows must stay in one fold.
+
+    Returns:
+        The task, with its `name`, `examples` and `notices`.
+
+    Raises:
+        InputError: The source does not exist, or holds no labelled text.
+
+    Example:
+        >>> askwell.load_task("intents.csv", text_columns=["message"], label_column="intent").name
+        'intents'
     """
     if isinstance(source, str) and (name := senteval_name(source)):
         return _senteval_task(name, data or os.environ.get("ASKWELL_DATA") or ".")

@@ -15,18 +15,22 @@ from askwell.runtime.pipeline import POOLINGS, Role, Vector, read_pipeline
 
 
 class SentenceEncoder:
-    """Texts to vectors, with the limit, pooling and prefixes that sentence-transformers would use.
+    """Encodes texts as vectors on ONNX Runtime, without torch.
 
-    A model that is not a sentence-transformers model gets the mean of its last layer.
+    It uses the token limit, pooling and prefixes that sentence-transformers would. A model that is not a
+    sentence-transformers model gets the mean of its last layer.
 
     Args:
-        name: A Hub name or a folder.
-        precision: "fp32", or "int8", which is faster and a little less exact.
-        max_tokens: Where a text is cut, in place of the model's own limit.
+        name: A Hugging Face name, or a model's folder.
+        precision: "fp32", or "int8" for faster inference with slightly different vectors.
+        max_tokens: Longer texts are truncated. By default, the model's own limit.
+
+    Raises:
+        ModelError: The model is missing or damaged, or has a module that Askwell cannot run.
 
     Example:
-        >>> SentenceEncoder("sentence-transformers/all-MiniLM-L6-v2").encode(["What is gout?"]).shape
-        (1, 384)
+        >>> askwell.SentenceEncoder("sentence-transformers/all-MiniLM-L6-v2").dimension
+        384
     """
 
     def __init__(
@@ -62,7 +66,20 @@ class SentenceEncoder:
         """Names the model's content. The precision and `max_tokens` are not part of it."""
 
     def encode(self, texts: Sequence[str], role: Role | None = None) -> Vector:
-        """One row a text. `role` chooses the prefix, for the models that were trained with one."""
+        """Encode texts as vectors.
+
+        Args:
+            texts: The texts to encode.
+            role: "query" or "document". It chooses the prefix, for models that were trained with one.
+
+        Returns:
+            A float32 array shaped (texts, dimension).
+
+        Example:
+            >>> encoder = askwell.SentenceEncoder("sentence-transformers/all-MiniLM-L6-v2")
+            >>> encoder.encode(["What causes gout?"], role="query").shape
+            (1, 384)
+        """
         if not texts:
             return np.zeros((0, self.dimension), dtype=np.float32)
         pipeline, tokenizer = self._pipeline, self._tokenizers[role or "default"]
@@ -79,15 +96,51 @@ class SentenceEncoder:
         return np.stack(self._network.run(self._prepare(texts, role), tokenizer, pool))
 
     def limit(self, role: Role | None = None) -> int:
-        """How many tokens the model reads of a text in this `role`."""
+        """Give the token limit, which some models set separately for queries and documents.
+
+        Args:
+            role: "query" or "document", as for `encode`.
+
+        Returns:
+            The number of tokens at which a text in this role is truncated.
+
+        Example:
+            >>> askwell.SentenceEncoder("sentence-transformers/all-MiniLM-L6-v2").limit("query")
+            256
+        """
         return self._tokenizers[role or "default"].max_tokens
 
     def count_cut(self, texts: Sequence[str], role: Role | None = None) -> int:
-        """How many of the texts are longer than the model reads in this `role`."""
+        """Count the texts that `encode` would truncate.
+
+        Args:
+            texts: The texts to check.
+            role: "query" or "document", as for `encode`.
+
+        Returns:
+            How many are longer than `limit(role)`, with their prefix.
+
+        Example:
+            >>> encoder = askwell.SentenceEncoder("sentence-transformers/all-MiniLM-L6-v2")
+            >>> encoder.count_cut(["gout", "gout " * 500])
+            1
+        """
         return sum(map(self._tokenizers[role or "default"].is_cut, self._prepare(texts, role)))
 
     def knows(self, word: str) -> bool:
-        """Whether a lower-case word is common enough to be a token of its own."""
+        """Tell whether a word is common enough to be a single token of the model's vocabulary.
+
+        Args:
+            word: A word in lower case.
+
+        Returns:
+            True if the tokenizer does not split it.
+
+        Example:
+            >>> encoder = askwell.SentenceEncoder("sentence-transformers/all-MiniLM-L6-v2")
+            >>> encoder.knows("fever"), encoder.knows("colchicine")
+            (True, False)
+        """
         tokens = self._tokenizers["default"].split(f" {word}")
         return len(tokens) == 1 and tokens[0].lower().endswith(word)
 
@@ -97,18 +150,20 @@ class SentenceEncoder:
 
 
 class CrossEncoder:
-    """Pairs of texts to the logits of a sequence classifier.
+    """Runs a sequence classifier over pairs of texts on ONNX Runtime, without torch.
 
     Args:
-        name: A Hub name or a folder. It may be the folder of an adapter, which names the model it changes.
-        precision: "fp32", or "int8", which is faster and a little less exact.
-        max_tokens: Where a pair is cut, in place of the model's own limit.
-        base: For an adapter, a folder to take its model from.
+        name: A Hugging Face name, a model's folder, or the folder of an adapter, which names its base model.
+        precision: "fp32", or "int8" for faster inference with slightly different logits.
+        max_tokens: Longer pairs are truncated. By default, the model's own limit.
+        base: For an adapter, a folder to take its base model from.
+
+    Raises:
+        ModelError: The model is missing or damaged, or has no classification head.
 
     Example:
-        >>> model = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2")
-        >>> model.logits([("What is gout?", "Gout is a kind of arthritis.")]).shape
-        (1, 1)
+        >>> askwell.CrossEncoder("cross-encoder/nli-MiniLM2-L6-H768").labels
+        ('contradiction', 'entailment', 'neutral')
     """
 
     def __init__(
@@ -142,12 +197,36 @@ class CrossEncoder:
         self.max_tokens = self._tokenizer.max_tokens
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Vector:
-        """One row a pair, one column a label. The longer text of an over-long pair is cut first."""
+        """Compute the classifier's logits.
+
+        Args:
+            pairs: Tuples of two texts. The longer text of an over-long pair is truncated first.
+
+        Returns:
+            A float32 array with one row per pair, and a column for each of `labels`.
+
+        Example:
+            >>> encoder = askwell.CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2")
+            >>> encoder.logits([("What causes gout?", "Gout is caused by uric acid.")]).shape
+            (1, 1)
+        """
         rows = self._network.run(self._prepare(pairs), self._tokenizer, np.ravel)
         return np.array(rows, dtype=np.float32).reshape(len(pairs), len(self.labels))
 
     def count_cut(self, pairs: Sequence[tuple[str, str]]) -> int:
-        """How many of the pairs are longer than `max_tokens`."""
+        """Count the pairs that `logits` would truncate.
+
+        Args:
+            pairs: Tuples of two texts.
+
+        Returns:
+            How many are longer than `max_tokens`.
+
+        Example:
+            >>> encoder = askwell.CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2")
+            >>> encoder.count_cut([("What causes gout?", "gout " * 1000)])
+            1
+        """
         return sum(map(self._tokenizer.is_cut, self._prepare(pairs)))
 
     def _prepare(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -62,11 +62,42 @@ def build_sections(
     cluster: str | None = None,
     progress: Progress = silent,
 ) -> BuiltSections:
-    """Write train.json, dev.json and test.json in `out`, and a sheet of `sample` articles to check.
+    """Build a data set of labelled sections from a corpus of articles.
 
-    Sections take their labels from the `reference` collection, and the `top` articles most like it are kept.
-    Without a reference, all articles are kept with their own labels. `embedding` encodes the headings; by
-    default fastText is trained on the corpus. `labels` is a table of articles judged like or unlike it.
+    It writes train.json, dev.json and test.json in WikiSection's format, split by subject, and check.csv,
+    a sample of the labels to check.
+
+    Args:
+        paths: The corpus: files, folders and tar archives, as `read_documents` takes them.
+        out: The folder to write. It must be new or empty.
+        reference: A labelled collection. Each section gets the label of the nearest heading in it. Without
+            one, all articles are kept with their own labels.
+        embedding: The spec of the embedding for headings. By default, fastText trained on the corpus.
+        top: Keep only this many articles, those most like the reference.
+        labels: A table of article ids, each labelled as like or unlike the reference, to train the ranking.
+        min_similarity: The cosine that a heading needs to get a label other than "other". By default 0.8,
+            or more if the embedding makes unrelated headings similar.
+        drop_labels: Leave out the sections with these labels.
+        keep_boilerplate: Keep the sentences that many articles repeat.
+        dev_share: The share of articles for dev.json.
+        test_share: The share of articles for test.json.
+        sample: The number of articles in check.csv.
+        seed: Seeds the splits, the sample and the training.
+        workers: The number of processes, or None for one per CPU.
+        cluster: The address of a Dask scheduler, to use instead of local processes.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        The counts of articles and labels written, and of what was skipped.
+
+    Raises:
+        InputError: An option is out of range or needs `reference`, or no labelled section is left.
+        MissingExtraError: A reference needs the extra "probe", and training fastText the extra "train".
+
+    Example:
+        >>> built = askwell.build_sections(["articles"], "sections", workers=1)
+        >>> sorted(built.splits)
+        ['dev', 'test', 'train']
     """
     if not reference and any(option is not None for option in (embedding, top, labels, min_similarity)):
         raise InputError(

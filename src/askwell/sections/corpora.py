@@ -40,10 +40,22 @@ class RawFile:
 def read_documents(
     paths: Iterable[str | Path], *, on_skip: Callable[[Skipped], None] | None = None
 ) -> Iterator[Document]:
-    """Stream the documents of JATS, WikiSection, MedQuAD and text files, in folders and tar archives too.
+    """Stream documents from a corpus, with one file in memory at a time.
 
-    `on_skip` hears of each file that is broken, has no text or is of another kind. Without it, a broken
-    file raises `InputError`, and the others are counted in the log.
+    Args:
+        paths: JATS, WikiSection, MedQuAD and text files, and folders and tar archives of them.
+        on_skip: Called for each file that is broken, has no text or is of another kind. Without it, a
+            broken file is an error, and the others are counted in the log.
+
+    Yields:
+        Each document, with its `id`, `title` and `sections`.
+
+    Raises:
+        InputError: A path does not exist, or a file is broken and there is no `on_skip`.
+
+    Example:
+        >>> skipped = []
+        >>> documents = list(askwell.read_documents(["articles"], on_skip=skipped.append))
     """
     passed_over: Counter[str] = Counter()
     for file in raw_files(paths):

@@ -98,9 +98,27 @@ def evaluate_segmentation(
     paragraphs: bool = False,
     shuffle: bool = False,
 ) -> SegmentationReport:
-    """Segment each document without its headings, as `segment_text` would, and compare with its sections.
+    """Segment documents without their headings, as `segment_text` would, and score the result.
 
-    `shuffle` puts each document's sections in a random order, which shows what the model owes to their order.
+    Args:
+        documents: Documents whose sections are known, as from `read_documents`.
+        model: The topic model.
+        method: "bemd" measures the change of topic in each LSTM direction, and "emd" in their mean.
+        smoothing: The width of the Gaussian smoothing, in sentences. By default, the model's tuned value.
+        penalty: The cost of each boundary: higher gives fewer sections. By default, the model's tuned value.
+        paragraphs: Start a section only at the start of a line.
+        shuffle: Shuffle each document's sections, to show how much the model relies on their usual order.
+
+    Returns:
+        Pk for the boundaries, and F1, MAP and accuracy for the labels, with 95% intervals and baselines.
+
+    Raises:
+        InputError: No section has one of the model's topics.
+
+    Example:
+        >>> documents = askwell.read_documents(["sections/test.json"])
+        >>> report = askwell.evaluate_segmentation(documents, askwell.TopicEmbedding())
+        >>> pk, baseline = report.pk.value, report.pk_no_boundaries.value
     """
     golds = _golds(shuffled(documents) if shuffle else documents, model)
     counts = Counter(name for gold in golds for names in gold.targets for name in names)

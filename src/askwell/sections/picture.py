@@ -13,7 +13,21 @@ _FORMATS = (".png", ".svg", ".pdf")
 
 
 def draw_topics(segmentation: Segmentation, path: str | Path, *, title: str = "") -> None:
-    """Draw each sentence's topic scores, the sections found, and below them the embedding's deviation."""
+    """Draw each sentence's topic scores, the sections found, and below them the embedding's deviation.
+
+    Args:
+        segmentation: The result of `segment_text`.
+        path: The file to write, ending in .png, .svg or .pdf.
+        title: The picture's title.
+
+    Raises:
+        InputError: The file's name has another ending.
+        MissingExtraError: The extra "probe" is not installed.
+
+    Example:
+        >>> segmentation = askwell.segment_text("Gout hurts. Rest helps.", askwell.TopicEmbedding())
+        >>> askwell.draw_topics(segmentation, "topics.svg", title="Gout")
+    """
     if Path(path).suffix.lower() not in _FORMATS:
         raise InputError(f"{path} cannot be drawn. End its name in {', '.join(_FORMATS)}.")
     require_extra("probe", "Drawing a picture", "matplotlib")

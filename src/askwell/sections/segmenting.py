@@ -53,10 +53,26 @@ def segment_text(
     penalty: float | None = None,
     paragraphs: bool = False,
 ) -> Segmentation:
-    """Cut `text` into sections. With `paragraphs`, a section starts only where a line does.
+    """Cut a text into sections, and label each with its topic.
 
-    `smoothing` is a Gaussian's width in sentences, and `penalty` the cost of each boundary. By default they
-    are the ones chosen when the model was trained.
+    Args:
+        text: The document, as plain text.
+        model: The topic model.
+        method: "bemd" measures the change of topic in each LSTM direction, and "emd" in their mean.
+        smoothing: The width of the Gaussian smoothing, in sentences. By default, the model's tuned value.
+        penalty: The cost of each boundary: higher gives fewer sections. By default, the model's tuned value.
+        paragraphs: Start a section only at the start of a line.
+
+    Returns:
+        The `sections`, each with its label and character offsets, and each sentence's topic `scores`.
+
+    Raises:
+        InputError: The text has no words, or an option is out of range.
+
+    Example:
+        >>> text = "Gout is caused by a build-up of uric acid. It is treated with colchicine."
+        >>> segmentation = askwell.segment_text(text, askwell.TopicEmbedding())
+        >>> found = [(section.label, section.text) for section in segmentation.sections]
     """
     if not WORD.search(text):
         raise InputError("The text has no words. Give a document to cut into sections.")

@@ -44,7 +44,23 @@ def write_sheet(path: Path, documents: Iterable[Document]) -> None:
 
 
 def compare_sheets(first: str | Path, second: str | Path) -> SheetReport:
-    """Correctness and agreement, from two copies of a sheet with yes or no in the column "correct"."""
+    """Measure how correct a data set's labels are, and how well two people who checked them agree.
+
+    Args:
+        first: A copy of the check.csv of `build_sections`, with yes or no in the column "correct".
+        second: Another copy, filled in by someone else.
+
+    Returns:
+        The share of correct labels by each sheet and by both, the agreement and Cohen's kappa, with 95%
+        intervals. Only the sections with a verdict in both sheets count.
+
+    Raises:
+        InputError: The two are the same file, differ in a label, or have no verdict on a common section.
+
+    Example:
+        >>> report = askwell.compare_sheets("check-1.csv", "check-2.csv")
+        >>> correct, agreement = report.correct_both.value, report.agreement.value
+    """
     if Path(first).resolve() == Path(second).resolve():
         raise InputError(f"Both sheets are {first}. Give two copies that different people filled in.")
     tables = [read_table(path, expect=_COLUMNS) for path in (first, second)]

@@ -71,7 +71,22 @@ def review_date(metadata: Mapping[str, str]) -> date | None:
 
 
 def describe_library(path: str | Path) -> LibraryInfo:
-    """What the library file at `path` holds."""
+    """Describe what a library file holds, without loading any model.
+
+    Args:
+        path: The library file.
+
+    Returns:
+        Its counts of entries by source file, the models that it was built with, its duplicate entries, and
+        those that are overdue for review.
+
+    Raises:
+        LibraryError: The file is missing or damaged, or is not a library.
+
+    Example:
+        >>> info = askwell.describe_library("clinic.askwell")
+        >>> overdue = [entry.title for entry in info.overdue]
+    """
     library = Path(path)
     with open_store(library) as store:
         settings, files = store.settings(), Counter(old.file for old in store.stored())

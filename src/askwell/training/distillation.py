@@ -42,9 +42,30 @@ def distill_pair_model(
     progress: Progress = silent,
     notify: Notify = log_notice,
 ) -> TrainingResult:
-    """Train a student on the soft targets that `teachers` give to `data`, whose labels it does not need.
+    """Distil one or more teachers into a student, by training it on their soft targets.
 
-    By default the student starts from the encoder that the first teacher started from.
+    Args:
+        teachers: The names or folders of pair models of one task, or of an ensemble.
+        data: The pairs to train on, as `read_pairs` takes them. They need no labels.
+        out: The folder to write. It must be new or empty.
+        dev: Pairs that choose the best epoch and calibrate the model. By default, whole groups are held out.
+        teacher: "mean" averages the teachers' probabilities. "label-model" estimates each teacher's
+            reliability from their votes, and needs three or more.
+        settings: The student's settings. By default it starts from the first teacher's pretrained encoder.
+        columns: The names of a table's columns and labels, where they are not the usual ones.
+        progress: Called with a step's name, the units done and the units in all.
+        notify: Called with each notice, as a line of text. By default notices go to the logger "askwell".
+
+    Returns:
+        The student's folder, its learning curve and its dev scores.
+
+    Raises:
+        InputError: There are no pairs, or the settings do not suit the task.
+        ModelError: There are too few teachers, or their labels differ.
+
+    Example:
+        >>> result = askwell.distill_pair_model(["pool"], data="unlabelled.csv", dev="dev.csv", out="student")
+        >>> student = askwell.load_pair_model(result.folder)
     """
     require_vacant(out)
     if teacher not in get_args(Teacher):

@@ -25,10 +25,31 @@ def train_pair_model(
     progress: Progress = silent,
     notify: Notify = log_notice,
 ) -> TrainingResult:
-    """Train a model and save it in `out`. Called again after a kill, it goes on from its last checkpoint.
+    """Train a pair model, by default by fine-tuning a pretrained encoder, and save it.
 
-    Without `dev`, whole groups of `train` are held out. Each file in `also` is a further task, with a head of
-    its own on the same encoder.
+    If the run is interrupted, the same call resumes it from its last checkpoint.
+
+    Args:
+        train: Labelled pairs, as `read_pairs` takes them. Their labels decide the task.
+        out: The folder to write. It must be new or empty.
+        dev: Pairs that choose the best epoch and calibrate the model. By default, whole groups are held out.
+        also: Files of further tasks, for multi-task training. Each gets its own head on the same encoder.
+        settings: The architecture, the encoder and the hyperparameters.
+        columns: The names of a table's columns and labels, where they are not the usual ones.
+        progress: Called with a step's name, the units done and the units in all.
+        notify: Called with each notice, as a line of text. By default notices go to the logger "askwell".
+
+    Returns:
+        The folder, the settings as used, a report on the data, the learning curve and the dev scores.
+
+    Raises:
+        InputError: The data has fewer than two classes, or the settings do not suit the task.
+        ModelError: The encoder cannot be loaded, or training diverges.
+
+    Example:
+        >>> settings = askwell.TrainingSettings(epochs=2)
+        >>> result = askwell.train_pair_model("train.csv", dev="dev.csv", out="model", settings=settings)
+        >>> accuracy = result.dev.scores["accuracy"]
     """
     require_vacant(out)
     tasks = read_tasks(train, dev, also, settings, columns, notify)

@@ -36,10 +36,35 @@ def train_pair_pool(
     progress: Progress = silent,
     notify: Notify = log_notice,
 ) -> EnsembleResult:
-    """Train `members` models, by default one for each of `dropouts`, which they take in turn.
+    """Train several pair models that differ in seed and dropout, and save them as one ensemble.
 
-    Each has a seed of its own, and all share the output of their frozen layers. The workers of a `cluster`
-    must see `out` and the encoder at the same paths as this machine.
+    The members share the cached output of their frozen layers.
+
+    Args:
+        train: Labelled pairs, as `read_pairs` takes them.
+        out: The folder to write. It must be new or empty.
+        members: The number of models, two or more. By default, one for each of `dropouts`.
+        dropouts: Dropout rates, which the members take in turn. By default, that of `settings`.
+        dev: Pairs that choose the best epoch and calibrate the model. By default, whole groups are held out.
+        also: Files of further tasks, for multi-task training. Only the main task's heads are kept.
+        settings: The settings of every member. Their seeds count up from `settings.seed`.
+        columns: The names of a table's columns and labels, where they are not the usual ones.
+        workers: The number of processes, or None for one per CPU.
+        cluster: The address of a Dask scheduler. Its workers must see `out` and the encoder at the same
+            paths as this machine.
+        progress: Called with a step's name, the units done and the units in all.
+        notify: Called with each notice, as a line of text. By default notices go to the logger "askwell".
+
+    Returns:
+        The ensemble's folder and its dev scores. There are no scores if `settings.retrain` is set.
+
+    Raises:
+        InputError: There are too few members, or the data or settings are invalid.
+
+    Example:
+        >>> settings = askwell.TrainingSettings(epochs=2)
+        >>> askwell.train_pair_pool("train.csv", out="pool", dropouts=[0.1, 0.3], settings=settings).members
+        2
     """
     require_vacant(out)
     require_one_process("A pool")

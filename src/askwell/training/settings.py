@@ -38,7 +38,50 @@ def _option(text: str, least: float = -math.inf, below: float = math.inf) -> Map
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
-    """A setting left at None is chosen to suit the task, the encoder and the amount of text."""
+    """The architecture and hyperparameters of a pair model. Each is also a flag of `askwell train`.
+
+    A setting left at None is chosen to suit the task, the encoder and the amount of text.
+
+    Args:
+        architecture: "transformer"; a model over word vectors ("esim", "decomposable-attention", "rcnn" or
+            "weighted-transformer"); or "signals", which filters and ranks answers with small scorers.
+        context: With "signals", also use a question's other "answers", or their "order" too.
+        encoder: The model to fine-tune: a Hugging Face name, a folder, a .pt file or an earlier model.
+        tokenizer: The model whose tokenizer fits a bare .pt file. By default bert-base-uncased.
+        vectors: GloVe or fastText vectors, for a model over word vectors.
+        hidden_size: The hidden size of a model over word vectors.
+        head: "linear" or "san" to classify, "regression" or "ranking" to give one score.
+        dropout: The dropout rate of the head.
+        max_tokens: Longer pairs are truncated, the longer text first.
+        second_first: Swap the two texts, as MT-DNN does.
+        abbreviations: A table, LRABR or MRCONSO file of abbreviations to write out in the texts.
+        task: "binary", "inference", "graded" or "classes". By default it is inferred from the labels.
+        good_from: For graded answers, the lowest grade that counts as good.
+        limit: Train on about this many pairs, drawn in whole groups.
+        dev_share: The share of pairs to hold out when there is no dev set.
+        mix_ratio: In multi-task training, the most batches of other tasks per batch of the main task.
+        freeze: The number of lowest layers to freeze. By default, enough for ten minutes on two cores.
+        train_embeddings: Train the embeddings below the frozen layers too, as MT-DNN does. It is slow.
+        lora_rank: Train LoRA adapters of this rank instead of the layers' own weights.
+        epochs: The most epochs to train.
+        batch_size: The pairs in one optimiser step, over all processes.
+        learning_rate: The peak learning rate, between a linear warm-up and a linear decay.
+        optimizer: "adamw" or "adamax".
+        class_weights: "balanced", or weights such as "true=3,false=1".
+        metric: The dev score that picks the best epoch.
+        patience: Stop early after this many epochs without a gain.
+        keep_epochs: Epochs to save besides the best, under the model's folder "epochs".
+        retrain: Then train afresh on the training and dev pairs together, up to the best epoch.
+        seed: The same seed gives the same model.
+        cache: A folder in which to keep the frozen layers' output between runs.
+        cache_limit: The most megabytes of that output on disk.
+
+    Raises:
+        InputError: A value is out of range, or does not apply to the architecture.
+
+    Example:
+        >>> settings = askwell.TrainingSettings(epochs=3, lora_rank=8, metric="macro_f1")
+    """
 
     architecture: Architecture = field(
         default="transformer",
@@ -138,11 +181,20 @@ class TrainingSettings:
 
     @property
     def gives_score(self) -> bool:
-        """Whether the head has one output in all, not one a class."""
+        """Whether the head gives one score, rather than a logit for each class."""
         return self.head in ("regression", "ranking")
 
     def with_absolute_paths(self) -> "TrainingSettings":
-        """For a worker, whose working folder may be another."""
+        """Make the paths absolute, for a worker process that may have another working folder.
+
+        Returns:
+            A copy of the settings. Hugging Face names stay as they are.
+
+        Example:
+            >>> from pathlib import Path
+            >>> Path(askwell.TrainingSettings(cache="states").with_absolute_paths().cache).is_absolute()
+            True
+        """
         given = {name: getattr(self, name) for name in ("encoder", "tokenizer", "vectors", "abbreviations")}
         paths: dict[str, Any] = {
             n: str(Path(v).absolute()) for n, v in given.items() if v and Path(v).exists()

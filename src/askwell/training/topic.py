@@ -74,10 +74,33 @@ def train_topic(
     seed: int = 0,
     progress: Progress = silent,
 ) -> TrainedTopics:
-    """Train a topic model and save it in `out`. Its input is "bloom" or the spec of any embedding.
+    """Train a SECTOR topic model, and save it for `TopicEmbedding`.
 
-    `dev` chooses the epoch and how to segment; without it, a tenth of the subjects is held out.
-    A word of the headings is a topic if `min_count` sections have it.
+    Args:
+        documents: Documents whose sections have labels or headings, as from `read_documents`.
+        out: The folder to write. It must be new or empty.
+        dev: Documents that choose the best epoch and tune the segmentation. By default, about a tenth of
+            the documents is held out, by subject.
+        embedding: The input for each sentence: "bloom" for a Bloom filter of its words, or any spec that
+            `load_embedding` takes.
+        target: Predict each section's label ("labels"), or the words of its heading ("headings").
+        epochs: The number of epochs. The best one is saved.
+        dimension: The size of the topic vectors.
+        hidden: The hidden size of each LSTM.
+        min_count: With "headings", a word is a topic if this many sections' headings have it.
+        keep_boilerplate: Keep the sentences that many documents repeat.
+        seed: Seeds the split, the weights and the order of batches.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        The folder, the topics, the dev scores and the tuned smoothing and penalty.
+
+    Raises:
+        InputError: The documents have fewer than two subjects, or fewer than two topics.
+
+    Example:
+        >>> trained = askwell.train_topic(askwell.read_documents(["sections/train.json"]), "topics", epochs=2)
+        >>> model = askwell.TopicEmbedding(trained.folder)
     """
     require_positive(epochs=epochs, dimension=dimension, hidden=hidden, min_count=min_count)
     if target not in ("labels", "headings"):
