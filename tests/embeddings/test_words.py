@@ -78,7 +78,7 @@ def test_the_first_of_a_repeated_word_is_used_and_the_rest_counted():
 def test_a_large_file_is_parsed_once(tmp_path, monkeypatch):
     path = write_glove(tmp_path / "large.txt", {"flu": [1, 2], "parsed-once": [3, 4]})
     direct = load_word_vectors(path)
-    monkeypatch.setattr(words_module, "_WORTH_CONVERTING", 0)
+    monkeypatch.setattr(words_module, "_MIN_BYTES_TO_CONVERT", 0)
     load_word_vectors(path)
     monkeypatch.delattr(words_module, "read_vectors")
     again = load_word_vectors(path)
