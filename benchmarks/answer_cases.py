@@ -1,4 +1,4 @@
-"""The judge's signals for every development message, with the grade of each candidate."""
+"""The signals for every development message, with the grade of each candidate."""
 
 import json
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ import askwell
 from askwell.answering.weights import Signals
 from askwell.files import write_text
 from askwell.formats.beir import read_judgements
-from askwell.library import untuned_reply
+from askwell.review.scoring import untuned_reply
 from benchmarks.retrieval_dev import write_qa_set, write_real_set
 
 HERE = Path(__file__).parent

@@ -1,4 +1,4 @@
-"""Fit the judge's weights on the development sets, and print what each kind of signal is worth.
+"""Fit the weights of the signals on the development sets, and print what each kind of signal is worth.
 
 With --save it rebuilds the built-in weights. They learn only from open and model-written data: MEDIQA's
 answers and grades serve as a check. Every printed figure is cross-validated.
@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from askwell.answering.fitting import Judged, fit_weights
+from askwell.answering.fitting import LabelledCandidates, fit_weights
 from askwell.answering.weights import BUILT_IN_FILE, BUILT_IN_WEIGHTS, DEFAULT_THRESHOLD, Weights
 from askwell.files import cache_folder, write_text
 from askwell.metrics.intervals import mean_interval
 from benchmarks.answer_cases import RIGHT, Case, development_cases
 
-FOLDS, PULL = 5, 3.0
+FOLDS, PENALTY = 5, 3.0
 KINDS = {
     "entailment": {"entailment"},
     "passage relevance": {"relevance", "approval"},
@@ -39,7 +39,7 @@ def fit(cases: Sequence[Case], without: Collection[str] = ()) -> Weights:
     names = BUILT_IN_WEIGHTS.ranking, BUILT_IN_WEIGHTS.calibration
     ranking, calibration = ({name: 0.0 for name in part if name not in without} for part in names)
     judged = [
-        Judged(
+        LabelledCandidates(
             case.signals,
             [
                 None if grade is None or id.startswith("QA_") else grade / 3
@@ -48,7 +48,7 @@ def fit(cases: Sequence[Case], without: Collection[str] = ()) -> Weights:
         )
         for case in cases
     ]
-    return fit_weights(judged, Weights(ranking, calibration, 0.0), PULL)
+    return fit_weights(judged, Weights(ranking, calibration, 0.0), PENALTY)
 
 
 def held_out_weights(cases: Sequence[Case], without: Collection[str] = ()) -> list[Weights]:

@@ -16,12 +16,10 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
+from askwell import Library
 from askwell.claims.checking import check_claim
 from askwell.claims.quotes import find_quotes
-from askwell.models import Models, choose_models
 from askwell.pairs.loading import STOCK_MODELS, load_pair_model
-from askwell.storage.search import Index, Search
-from askwell.storage.store import open_store
 
 HERE = Path(__file__).parent
 BASELINE_READS = 6
@@ -50,14 +48,10 @@ def share(passed: Sequence[bool]) -> str:
 def report(library: Path, claims: list[dict[str, str]]) -> None:
     stock = load_pair_model(STOCK_MODELS["nli"], precision="int8")
     verdicts, entailed = [], []
-    with open_store(library) as store:
-        search, models = (
-            Search(store, Index(store)),
-            Models(choose_models(store.settings(), None, None, None)),
-        )
+    with Library(library).snapshot() as snapshot:
         for claim in (row["claim"] for row in claims):
-            verdicts.append(check_claim(claim, search, models).verdict)
-            pairs = [(quote.premise, claim) for quote in find_quotes(claim, search, models)[:BASELINE_READS]]
+            verdicts.append(check_claim(claim, snapshot).verdict)
+            pairs = [(quote.premise, claim) for quote in find_quotes(claim, snapshot)[:BASELINE_READS]]
             entailed.append(bool(pairs) and bool(stock.probability(pairs, "entailment").max() >= 0.5))
     for label in ("true", "false"):
         places = [place for place, row in enumerate(claims) if row["label"] == label]

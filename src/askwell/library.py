@@ -1,21 +1,21 @@
 """`Library`: index vetted content, and ask it questions."""
 
 import dataclasses
+import json
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from askwell.answering.decide import answer_message
-from askwell.answering.judge import Judge
-from askwell.answering.links import Links
-from askwell.answering.replies import Reply, failed_reply
-from askwell.answering.tuning import OTHER_MODELS, Tuning, read_tuning
-from askwell.answering.understand import Abbreviations, Rewriter, file_abbreviations
+from askwell.answering.fingerprints import Fingerprints, library_fingerprints
+from askwell.answering.notices import Audience, Notice, NoticeKind, in_words
+from askwell.answering.pipeline import AskOptions, answer_message
+from askwell.answering.replies import Reply
+from askwell.answering.tuning import read_tuning
 from askwell.answering.urgent import BUILT_IN_RULES, read_rules, rules_path
 from askwell.answering.urgent_examples import learn_examples, urgent_kinds
-from askwell.answering.weights import BUILT_IN_WEIGHTS, DEFAULT_THRESHOLD, Weights, judge_fingerprint
 from askwell.claims.checking import check_claim
 from askwell.claims.verdicts import Verdict
 from askwell.errors import AskwellError, InputError, LibraryError
@@ -25,12 +25,14 @@ from askwell.indexing.building import IndexReport, index_paths
 from askwell.models import Models, choose_models
 from askwell.progress import Progress, silent
 from askwell.records import Entry
-from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE
+from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.network import Precision
+from askwell.snapshot import Snapshot
 from askwell.storage.scope import Scope
 from askwell.storage.search import Index, Search
-from askwell.storage.store import Store, open_store
+from askwell.storage.store import open_store
 from askwell.storage.upkeep import remove_entries
+from askwell.text.abbreviations import Abbreviations, file_abbreviations
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -38,9 +40,20 @@ Paths = str | Path | Iterable[str | Path]
 class Library:
     """A library file. One object may serve many threads, and sees what other programs index.
 
-    Nothing is opened until it is needed, and there is nothing to close. `encoder` and `judge` are Hub names
-    or folders; they and `precision` default to what the library was indexed with. `abbreviations` is a table
-    of short and long forms, which go before those that the content defines.
+    Nothing is opened until it is needed, and there is nothing to close.
+
+    Args:
+        path: The file. `index` creates it.
+        encoder: The sentence encoder, as a Hub name or a folder. By default, the one it was indexed with.
+        judge: The cross-encoder that scores whether a passage answers a question, named in the same way.
+        precision: "int8" or "fp32". By default, what it was indexed with.
+        abbreviations: A table of short and long forms, which go before those that the content defines.
+
+    Example:
+        >>> library = Library("clinic.askwell")
+        >>> library.index(["faq.xlsx", "leaflets/"])
+        >>> library.ask("when are you open?").status
+        'answered'
     """
 
     def __init__(
@@ -55,7 +68,6 @@ class Library:
         self.path = Path(path)
         self._encoder, self._judge, self._precision = encoder, judge, precision
         self._abbreviations_file = abbreviations
-        self._abbreviations: Abbreviations = {}
         self._models: Models | None = None
         self._index: Index | None = None
         self._loading = threading.RLock()
@@ -71,8 +83,19 @@ class Library:
     ) -> IndexReport:
         """Make the library match these files and folders. Entries from other files stay.
 
-        `columns` names a table's column for any of: question, answer, id, url, source, wordings, synonyms.
-        `workers` processes, or those of a Dask `cluster`, share the embedding.
+        Args:
+            paths: Files and folders of vetted content.
+            columns: A table's column for any of: question, answer, id, url, source, wordings, synonyms.
+            workers: How many processes share the embedding. None gives one for each CPU.
+            cluster: The address of a Dask scheduler, whose workers do that instead.
+            progress: Called with a step's name, the units done and the units in all.
+
+        Returns:
+            What was added, changed, removed and skipped.
+
+        Example:
+            >>> library.index("faq.csv", columns={"answer": "Signed off"}).added
+            50
         """
         sources = _listed(paths)
         if not sources or "" in sources:
@@ -90,78 +113,120 @@ class Library:
         where: Mapping[str, str] | None = None,
         skip: Callable[[Entry], bool] | None = None,
         explain: bool = False,
+        audience: Audience = "owner",
     ) -> Reply:
         """Reply with answers, suggestions or no answer.
 
-        `top` limits the answers: by default three, or one for each question if there are more. `threshold` is
-        the confidence that an answer needs; at 0 the best candidates are always given. Only entries whose
-        metadata has all of `where`, and for which `skip` is false, are considered. `explain` adds the
-        reply's `explanation`.
+        Args:
+            message: The question, in the asker's own words.
+            top: The most answers to give. By default three, or one for each question if there are more.
+            threshold: The confidence that an answer needs. At 0 the best candidates are always given.
+            where: Consider only entries whose metadata has all these values.
+            skip: Leave out the entries for which this function is true.
+            explain: Add the reply's `explanation`.
+            audience: "asker" words the notices for the public, and leaves out those meant for the owner.
+
+        Returns:
+            The reply. If the search fails, an urgent message still gets one, with `error` set.
+
+        Example:
+            >>> reply = library.ask("can I take ibuprofen while pregnant?")
+            >>> reply.status, reply.answers[0].id
+            ('answered', 'ibuprofen-pregnancy')
         """
+        if audience not in get_args(Audience):
+            raise InputError(f"There is no audience '{audience}'. Choose owner or asker.")
         rules, resembles = None, []
         try:
             rules = read_rules(rules_path(self.path))
             check_message(message)
-            with open_store(self.path) as store:
-                settings = store.settings()
-                models = self._load_models(settings)
-                resembles = urgent_kinds(message, models)
-                search = self._search(store, settings, models)
-                tuning = read_tuning(self.path, judge_fingerprint(settings))
-                judge = self._judge_for(search, models, tuning, Scope(where or {}, skip))
-                reply = answer_message(message, judge, top, threshold_in_force(threshold, tuning))
-                reply = dataclasses.replace(reply, notices=(*reply.notices, *_model_notices(models, tuning)))
+            with self.snapshot() as snapshot:
+                resembles = urgent_kinds(message, snapshot.models)
+                tuning = read_tuning(self.path, self._fingerprints(snapshot.settings))
+                options = AskOptions(tuning.threshold_in_force(threshold), top, Scope(where or {}, skip))
+                reply, notices = answer_message(message, snapshot, tuning, options)
+                notices += tuning.notices_for(snapshot.models)
         except Exception as error:  # whatever went wrong, someone in danger must still be told
             warnings = (rules or read_rules(BUILT_IN_RULES)).notices(message, resembles)
             if not warnings:
                 raise
             reason = str(error) if isinstance(error, AskwellError) else f"{type(error).__name__}: {error}"
-            reply = failed_reply(message, reason)
+            reply, notices = Reply(message, "no_answer", error=reason), [Notice(NoticeKind.FAILED)]
         else:
             warnings = rules.notices(message, resembles)
-        notices = ("\n\n".join(warnings), *reply.notices) if warnings else reply.notices
-        explanation = reply.explanation if explain else None
-        return dataclasses.replace(reply, notices=notices, urgent=bool(warnings), explanation=explanation)
+        urgent = ("\n\n".join(warnings),) if warnings else ()
+        return dataclasses.replace(
+            reply,
+            notices=(*urgent, *in_words(notices, audience)),
+            urgent=bool(urgent),
+            explanation=reply.explanation if explain else None,
+        )
 
     def check(self, claim: str, *, skip: Callable[[Entry], bool] | None = None) -> Verdict:
-        """Whether the library supports or contradicts a claim, with the sentences that say so.
+        """Say whether the library supports or contradicts a claim.
 
-        Entries for which `skip` is true are not evidence.
+        Args:
+            claim: One or more sentences. They get the verdict of the worst.
+            skip: Entries for which this function is true are not evidence.
+
+        Returns:
+            The verdict, with the sentences that decided it.
+
+        Example:
+            >>> library.check("Antibiotics work on viruses.").verdict
+            'contradicted'
         """
-        with self._open() as (search, models):
-            return check_claim(claim, search, models, skip)
+        with self.snapshot() as snapshot:
+            return check_claim(claim, snapshot, skip)
 
     def remove(self, targets: Paths) -> list[str]:
-        """Remove entries by id, file or folder, and give their ids. If one target is unknown, none goes."""
+        """Remove entries. If one target is unknown, none goes.
+
+        Args:
+            targets: Ids of entries, or the files and folders that they came from.
+
+        Returns:
+            The ids of the entries that were removed.
+
+        Example:
+            >>> library.remove("hay-fever")
+            ['hay-fever']
+        """
         return remove_entries(self.path, _listed(targets))
 
     @contextmanager
-    def _open(self) -> Iterator[tuple[Search, Models]]:
+    def snapshot(self) -> Iterator[Snapshot]:
+        """The library in one transaction, with its models. It serves Askwell's own tools, and may change."""
         with open_store(self.path) as store:
             settings = store.settings()
             models = self._load_models(settings)
-            yield self._search(store, settings, models), models
+            models.require_same(settings, self.path)
+            with self._loading:
+                if self._index is None or self._index.revision != settings["revision"]:
+                    if not store.count():
+                        raise LibraryError(
+                            f"{self.path} is empty. Fill it with: askwell index PATH --library {self.path}"
+                        )
+                    self._index = Index(store)
+                search = Search(store, self._index)
+            yield Snapshot(settings, search, models, self._abbreviations)
 
-    def _judge_for(self, search: Search, models: Models, tuning: Tuning, scope: Scope) -> Judge:
-        rewriter = Rewriter(search, models.encoder.knows, self._read_abbreviations())
-        weights = tuning.weights or BUILT_IN_WEIGHTS
-        return Judge(search, models, rewriter, weights, Links(tuning, search, models), scope)
+    def fingerprints(self) -> Fingerprints:
+        """What its weights and threshold depend on. It serves Askwell's own tools, and may change."""
+        with open_store(self.path) as store:
+            return self._fingerprints(store.settings())
 
-    def _search(self, store: Store, settings: Mapping[str, Any], models: Models) -> Search:
-        models.require_same(settings, self.path)
-        with self._loading:
-            if self._index is None or self._index.revision != settings["revision"]:
-                if not store.count():
-                    raise LibraryError(
-                        f"{self.path} is empty. Fill it with: askwell index PATH --library {self.path}"
-                    )
-                self._index = Index(store)
-            return Search(store, self._index)
+    def _fingerprints(self, settings: Mapping[str, Any]) -> Fingerprints:
+        return library_fingerprints(settings, self._abbreviations_fingerprint)
 
-    def _read_abbreviations(self) -> Abbreviations:
-        if self._abbreviations_file and not self._abbreviations:
-            self._abbreviations = file_abbreviations(read_abbreviations(self._abbreviations_file))
-        return self._abbreviations
+    @cached_property
+    def _abbreviations(self) -> Abbreviations:
+        file = self._abbreviations_file
+        return file_abbreviations(read_abbreviations(file)) if file else {}
+
+    @cached_property
+    def _abbreviations_fingerprint(self) -> str:
+        return fingerprint([], json.dumps(self._abbreviations, sort_keys=True))
 
     def _load_models(self, settings: Mapping[str, Any]) -> Models:
         choice = choose_models(settings, self._encoder, self._judge, self._precision)
@@ -172,28 +237,6 @@ class Library:
             return self._models
 
 
-def untuned_reply(library: Library, question: str, weights: Weights | None = None) -> Reply:
-    """An explained reply at threshold 0 that owes nothing to editors, whose judgements can so test it."""
-    check_message(question)
-    with library._open() as (search, models):
-        return answer_message(
-            question, library._judge_for(search, models, Tuning(weights=weights), Scope()), None, 0
-        )
-
-
-def library_models(library: Library) -> Models:
-    with library._open() as (_, models):
-        return models
-
-
-def library_abbreviations(library: Library) -> Abbreviations:
-    return library._read_abbreviations()
-
-
-def threshold_in_force(asked: float | None, tuning: Tuning) -> float:
-    return next(value for value in (asked, tuning.threshold, DEFAULT_THRESHOLD) if value is not None)
-
-
 def check_message(message: str) -> None:
     if not message.strip():
         raise InputError("The question is empty. Type what you want to ask.")
@@ -202,11 +245,6 @@ def check_message(message: str) -> None:
             f"The message has {len(message):,} characters, and the limit is {MAX_MESSAGE_CHARACTERS:,}. "
             "Keep the part that asks."
         )
-
-
-def _model_notices(models: Models, tuning: Tuning) -> tuple[str, ...]:
-    is_default = (models.choice.encoder, models.choice.judge) == (DEFAULT_ENCODER, DEFAULT_JUDGE)
-    return tuning.notices if is_default or tuning.threshold is not None else (*tuning.notices, OTHER_MODELS)
 
 
 def _listed(paths: Paths) -> list[str | Path]:

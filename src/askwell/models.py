@@ -56,13 +56,15 @@ def _portable(name: str | Path) -> str:
 class Models:
     def __init__(self, choice: ModelChoice) -> None:
         self.choice = choice
+        self.precision = choice.precision
+        self.are_default = (choice.encoder, choice.judge) == (DEFAULT_ENCODER, DEFAULT_JUDGE)
         self.encoder = SentenceEncoder(choice.encoder, choice.precision, VECTOR_TOKENS)
         self._judge = CrossEncoder(choice.judge, choice.precision, _JUDGE_TOKENS)
         self._positive = _positive_column(self._judge.labels, choice.judge)
         self._entailment = _entailment_network(choice)
         self.encoder_key = f"{self.encoder.fingerprint} {choice.precision}"
         self._phrases: dict[str, NDArray[np.float32]] = {}
-        self.aspects = AspectModel(self.embed_queries, self.encoder_key)
+        self._aspects = AspectModel(self.embed_queries, self.encoder_key)
 
     def settings(self) -> dict[str, str]:
         """What a library records of its models."""
@@ -84,6 +86,14 @@ class Models:
                     f"{own[role]}. Re-index it with: "
                     f"askwell index PATH --library {library} --{role} {own[role]}"
                 )
+
+    def is_one_token(self, word: str) -> bool:
+        """Whether the encoder's vocabulary has this folded word, as it has most common ones."""
+        return self.encoder.knows(word)
+
+    def topics(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Each question's or heading's shares of the topics. Mask its subject first."""
+        return self._aspects.predict(texts)
 
     def embed(self, texts: Sequence[str], role: Literal["query", "document"]) -> NDArray[np.float32]:
         """Vectors of length 1."""

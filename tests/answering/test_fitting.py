@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from askwell.answering.fitting import Judged, fit_weights
-from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights, judge_fingerprint
+from askwell.answering.fingerprints import library_fingerprints
+from askwell.answering.fitting import LabelledCandidates, fit_weights
+from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights
 
 BLANK = Weights({"good": 0.0, "noise": 0.0}, {"score": 0.0}, 0.0)
 
@@ -15,7 +16,7 @@ def made_cases(count, candidates):
         signals = [
             {"good": a, "noise": b, "caution": 0, "conflict": 0} for a, b in zip(good, noise, strict=True)
         ]
-        cases.append(Judged(signals, (2 * good + luck > 1).astype(float).tolist()))
+        cases.append(LabelledCandidates(signals, (2 * good + luck > 1).astype(float).tolist()))
     return cases
 
 
@@ -26,7 +27,7 @@ def test_the_signal_that_tells_gets_the_weight():
 
 def test_calibration_equals_scikit_learns():
     cases = made_cases(500, 1)
-    weights = fit_weights(cases, Weights({"good": 1.0}, {"score": 0.0}, 0.0), pull=1e-6)
+    weights = fit_weights(cases, Weights({"good": 1.0}, {"score": 0.0}, 0.0), penalty=1e-6)
     oracle = LogisticRegression(C=1e9, tol=1e-9)
     oracle.fit([[case.signals[0]["good"]] for case in cases], [case.right[0] for case in cases])
     assert weights.calibration["score"] == pytest.approx(oracle.coef_[0, 0], abs=1e-3)
@@ -36,7 +37,7 @@ def test_calibration_equals_scikit_learns():
 def test_few_judgements_move_the_weights_little():
     few, many = (fit_weights(made_cases(count, 5), BLANK).ranking["good"] for count in (2, 300))
     assert 0 < few < many / 3
-    assert fit_weights([Judged([], [])], BLANK) == BLANK
+    assert fit_weights([LabelledCandidates([], [])], BLANK) == BLANK
 
 
 def test_a_caution_keeps_confidence_under_a_half():
@@ -49,4 +50,4 @@ def test_weights_survive_json_and_fingerprints_follow_the_models():
     assert Weights.from_json(BUILT_IN_WEIGHTS.to_json()) == BUILT_IN_WEIGHTS
     settings = {"encoder_fingerprint": "a", "judge_fingerprint": "b", "precision": "int8"}
     changed = [{**settings, name: "other"} for name in settings]
-    assert len({judge_fingerprint(each) for each in [settings, *changed]}) == 4
+    assert len({library_fingerprints(each, "").weights for each in [settings, *changed]}) == 4

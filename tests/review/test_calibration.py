@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from askwell.answering import weights as weights_module
-from askwell.answering.tuning import read_tuning
+from askwell.answering import fingerprints
+from askwell.answering.notices import in_words
 from askwell.answering.weights import BUILT_IN_WEIGHTS
 from askwell.errors import InputError
 from askwell.review import bounds, scoring
 from askwell.review.calibration import calibrate, count_answers, is_calibrated
 from askwell.review.decisions import decide
 from askwell.review.learning import learn, roll_back
-from askwell.review.scoring import Scored, library_fingerprint, present_weights, score_questions
+from askwell.review.scoring import Scored, present_tuning, score_questions
 
 
 @pytest.mark.parametrize(("right", "answered"), [(0, 5), (1, 1), (29, 29), (180, 200), (9500, 10_000)])
@@ -65,7 +65,7 @@ def judged(site, monkeypatch):
 def test_a_proven_threshold_is_stored_plotted_and_used(site, judged, askwell):
     sheet = judged(200, 0.98)
     assert askwell("calibrate", sheet, "--dry-run").status == 0
-    assert not is_calibrated(site.path)
+    assert not is_calibrated(site.library)
     result = json.loads(askwell("calibrate", sheet, "--json").out)
     assert (result["supported"], result["precision"], result["unanswerable"]) == (True, 0.98, 4)
     assert site.library.ask("parking", explain=True).explanation.threshold == result["threshold"]
@@ -73,7 +73,7 @@ def test_a_proven_threshold_is_stored_plotted_and_used(site, judged, askwell):
         ElementTree.parse(result["plot"]).getroot().itertext()
     )
     askwell("calibrate", "--reset")
-    assert not is_calibrated(site.path)
+    assert not is_calibrated(site.library)
 
 
 def test_too_few_questions_are_said_to_be_too_few(site, judged, askwell):
@@ -83,7 +83,7 @@ def test_too_few_questions_are_said_to_be_too_few(site, judged, askwell):
     assert "add some with the entry 'none'" in run.err
     hopeless = askwell("calibrate", judged(20, 0.5)).out
     assert "Nor would more" in hopeless and "--precision" not in hopeless
-    assert not is_calibrated(site.path)
+    assert not is_calibrated(site.library)
 
 
 @pytest.mark.parametrize("precision", [0, 1, 90, math.nan])
@@ -95,12 +95,12 @@ def test_a_precision_is_a_share(site, precision):
 def test_what_belongs_to_other_models_is_ignored_with_a_notice(site, judged, monkeypatch):
     assert learn(site.library, judged(150, 0.5)).adopted
     assert calibrate(site.library, judged(150, 1), precision=0.2).stored
-    monkeypatch.setattr(weights_module, "_BUILT_IN_JUDGE", "an upgrade")
-    tuning = read_tuning(site.path, library_fingerprint(site.path))
-    assert (tuning.threshold, tuning.weights, len(tuning.notices)) == (None, None, 2)
-    assert set(tuning.notices) <= set(site.library.ask("Where can I park?").notices)
-    roll_back(site.path)
-    assert not read_tuning(site.path, library_fingerprint(site.path)).notices
+    monkeypatch.setattr(fingerprints, "_SIGNALS", "an upgrade")
+    tuning = present_tuning(site.library)
+    assert (tuning.threshold, tuning.weights, len(tuning.notices)) == (None, BUILT_IN_WEIGHTS, 2)
+    assert set(in_words(tuning.notices)) <= set(site.library.ask("Where can I park?").notices)
+    roll_back(site.library)
+    assert not present_tuning(site.library).notices
 
 
 def test_learning_is_adopted_once_and_rolls_back_with_its_threshold(site, judged, askwell):
@@ -110,14 +110,14 @@ def test_learning_is_adopted_once_and_rolls_back_with_its_threshold(site, judged
     result = json.loads(askwell("learn", sheet, "--json").out)
     assert result["adopted"] and result["after"]["error"] < result["before"]["error"]
     assert site.library.ask("Where can I park?").answers[0].confidence < 0.7
-    assert not is_calibrated(site.path)
+    assert not is_calibrated(site.library)
     assert "in use already" in askwell("learn", sheet).out
     assert calibrate(site.library, sheet, precision=0.2).questions == result["reserved"]
     assert json.loads(askwell("learn", "--rollback", "--json").out) == {
         "built_in": True,
         "threshold": threshold,
     }
-    assert present_weights(site.path) == BUILT_IN_WEIGHTS
+    assert present_tuning(site.library).weights == BUILT_IN_WEIGHTS
     assert "nothing to roll back" in askwell("learn", "--rollback").err
 
 
@@ -125,7 +125,7 @@ def test_weights_that_are_no_better_are_not_adopted(site, judged):
     sure = site.library.ask("Where can I park?").answers[0].confidence
     assert not learn(site.library, judged(150, sure)).adopted
     assert not learn(site.library, judged(150, 1)).adopted, "a gain that is sure, but tiny"
-    assert present_weights(site.path) == BUILT_IN_WEIGHTS
+    assert present_tuning(site.library).weights == BUILT_IN_WEIGHTS
     with pytest.raises(InputError, match="needs 30"):
         learn(site.library, judged(30, 0.5))
 

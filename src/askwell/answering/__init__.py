@@ -1,1 +1,1 @@
-"""From a message to a reply: understand, judge, decide."""
+"""The pipeline of `ask`. Start with `pipeline.py`."""

@@ -3,17 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from askwell.answering.analysis import Analysis, _is_rare
+from askwell.answering.candidates import Candidate, Caution
 from askwell.answering.replies import Correction
-from askwell.answering.understand import Rewriter
+from askwell.answering.understand import Message
 from askwell.language.medicines import medicines
 from askwell.language.patients import patients
 from askwell.language.questions import Query, key_terms
 from askwell.language.spelling import look_alike
-from askwell.records import Entry
+from askwell.language.titles import named_share
+from askwell.language.topics import FRAME_TERMS
+from askwell.snapshot import Snapshot
 from askwell.text.sentences import split_sentences
 from askwell.text.terms import marked_names
 from askwell.text.words import STOP_WORDS, fold, spell_out_denials, split_words, stem
@@ -65,15 +68,10 @@ class _Wording:
         return set(stem(self.words))
 
 
-@dataclass(frozen=True)
-class Conflict:
-    reason: str
-    """A sentence for the asker."""
-    firm: bool
-    """Whether the entry is plainly about something else. Otherwise it only may be."""
-
-
-def find_conflict(query: Query, entry: Entry, rewriter: Rewriter) -> Conflict | None:
+def find_caution(
+    message: Message, analysis: Analysis, candidate: Candidate, terms: set[str], snapshot: Snapshot
+) -> Caution | None:
+    query, entry = analysis.query, candidate.entry
     asked, question = _Wording(query.text), _Wording(query.question)
     wordings = [entry.title, *entry.wordings]
     names = _Wording(" . ".join([*wordings, *entry.synonyms]))
@@ -91,13 +89,21 @@ def find_conflict(query: Query, entry: Entry, rewriter: Rewriter) -> Conflict | 
     )
     reason = (
         firm
-        or _unsure_spelling(rewriter.corrections, names)
+        or _unsure_spelling(message.corrections, names)
         or _look_alike(asked, names, content)
-        or _other_term(named, _Wording(entry.title), content, rewriter.is_everyday)
+        or _other_term(
+            named, _Wording(entry.title), content, lambda word: not _is_rare(word, snapshot.models)
+        )
         or _denial(query.question, " . ".join(wordings))
         or _other_aspect(question, names, content)
     )
-    return Conflict(reason, bool(firm)) if reason else None
+    if (
+        not reason
+        and analysis.terms <= FRAME_TERMS
+        and not any(named_share(name, analysis.terms) for name in candidate.names)
+    ):
+        reason = "The message does not say what it is about."
+    return Caution(reason, bool(firm)) if reason else None
 
 
 def _contrast(offered: str, asked: str) -> str:

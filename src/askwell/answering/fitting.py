@@ -1,4 +1,4 @@
-"""Fitting the judge's weights to judged questions, with numpy alone."""
+"""Fitting the weights of the signals to judged questions, with numpy alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +9,12 @@ from askwell.answering.weights import Signals, Weights
 from askwell.metrics.calibration import Floats
 from askwell.metrics.newton import logistic_loss, minimise
 
-# Below this spread a signal is as good as constant, and the judgements say nothing about its weight.
+# Below this standard deviation a signal is nearly constant, and the labels say nothing of its weight.
 _LEAST_SPREAD = 0.05
 
 
 @dataclass(frozen=True)
-class Judged:
+class LabelledCandidates:
     """The candidates for one question."""
 
     signals: Sequence[Signals]
@@ -22,13 +22,13 @@ class Judged:
     """How right each is, from 0 to 1, where that is known. From a half upwards it counts as an answer."""
 
 
-def fit_weights(cases: Sequence[Judged], prior: Weights, pull: float = 10.0) -> Weights:
-    """Weights that fit `cases`. `pull` holds them near `prior`, so that few judgements move them little."""
-    ranked = _fit_ranking(cases, prior, pull)
-    return _fit_calibration(cases, ranked, pull)
+def fit_weights(cases: Sequence[LabelledCandidates], prior: Weights, penalty: float = 10.0) -> Weights:
+    """Weights that fit `cases`, with an L2 `penalty` on their distance from `prior`."""
+    ranked = _fit_ranking(cases, prior, penalty)
+    return _fit_calibration(cases, ranked, penalty)
 
 
-def _fit_ranking(cases: Sequence[Judged], prior: Weights, pull: float) -> Weights:
+def _fit_ranking(cases: Sequence[LabelledCandidates], prior: Weights, penalty: float) -> Weights:
     """ListNet (Cao et al. 2007): a softmax over a question's judged candidates should follow their gains."""
     names, lists = list(prior.ranking), []
     for case in cases:
@@ -41,31 +41,33 @@ def _fit_ranking(cases: Sequence[Judged], prior: Weights, pull: float) -> Weight
     if not lists:
         return prior
 
-    def slopes(weights: Floats) -> tuple[float, Floats, Floats]:
-        loss, gradient, curvature = 0.0, np.zeros(len(names)), np.zeros((len(names), len(names)))
+    def loss_and_derivatives(weights: Floats) -> tuple[float, Floats, Floats]:
+        loss, gradient, hessian = 0.0, np.zeros(len(names)), np.zeros((len(names), len(names)))
         for values, wanted, importance in lists:
             logs = values @ weights - np.logaddexp.reduce(values @ weights)
             chances = np.exp(logs)
             centred = values - chances @ values
             loss -= importance * wanted @ logs
             gradient += importance * (chances - wanted) @ values
-            curvature += importance * (centred.T * chances) @ centred
-        return loss, gradient, curvature
+            hessian += importance * (centred.T * chances) @ centred
+        return loss, gradient, hessian
 
     spread = np.concatenate([values for values, _, _ in lists]).std(axis=0)
-    found = minimise(slopes, np.array(list(prior.ranking.values())), pull * _floored(spread) ** 2)
+    found = minimise(
+        loss_and_derivatives, np.array(list(prior.ranking.values())), penalty * _floored(spread) ** 2
+    )
     return replace(prior, ranking=dict(zip(names, found.tolist(), strict=True)))
 
 
-def _fit_calibration(cases: Sequence[Judged], prior: Weights, pull: float) -> Weights:
+def _fit_calibration(cases: Sequence[LabelledCandidates], prior: Weights, penalty: float) -> Weights:
     """Logistic regression on each question's first candidate, since that is the one that is given."""
     names, rows, answers = list(prior.calibration), [], []
     for case in cases:
-        judged = list(zip(case.signals, case.right, strict=True))
-        signals, right = max(judged, key=lambda pair: prior.score(pair[0]), default=({}, None))
+        labelled = list(zip(case.signals, case.right, strict=True))
+        signals, right = max(labelled, key=lambda pair: prior.score(pair[0]), default=({}, None))
         if right is not None and not signals["caution"]:
-            grounds = {**signals, "score": prior.score(signals)}
-            rows.append([grounds[name] for name in names])
+            inputs = {**signals, "score": prior.score(signals)}
+            rows.append([inputs[name] for name in names])
             answers.append(right >= 0.5)
     if not rows:
         return prior
@@ -74,9 +76,9 @@ def _fit_calibration(cases: Sequence[Judged], prior: Weights, pull: float) -> We
     values = np.column_stack([np.array(rows) - mean, np.ones(len(rows))])
 
     start = np.array(list(prior.calibration.values()))
-    stiffness = pull * np.append(_floored(values[:, :-1].std(axis=0)) ** 2, 0.1)
+    penalties = penalty * np.append(_floored(values[:, :-1].std(axis=0)) ** 2, 0.1)
     *found, middle = minimise(
-        logistic_loss(values, wanted), np.append(start, prior.intercept + start @ mean), stiffness
+        logistic_loss(values, wanted), np.append(start, prior.intercept + start @ mean), penalties
     ).tolist()
     return Weights(prior.ranking, dict(zip(names, found, strict=True)), float(middle - mean @ found))
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from askwell.answering.tuning import Tuning
 from askwell.models import Models
 from askwell.records import Entry
-from askwell.storage.search import Search
+from askwell.snapshot import Snapshot
 from askwell.text.words import WORD, fold
 
 _REMEMBERED = 20_000
@@ -22,11 +22,11 @@ _OPENING_SHARE = 0.8
 class Links:
     """The very same words follow the editor's decision. For others, it is one more wording of an entry."""
 
-    def __init__(self, tuning: Tuning, search: Search, models: Models) -> None:
-        self._models = models
+    def __init__(self, tuning: Tuning, snapshot: Snapshot) -> None:
+        search, self._models = snapshot.search, snapshot.models
         ids = {id for id in tuning.links.values() if id is not None}
         self._places = {id: place for id in ids if (place := search.place_of(id)) is not None}
-        entries = {id: search.store.entry(int(search.rows[place])) for id, place in self._places.items()}
+        entries = {id: search.entry(place) for id, place in self._places.items()}
         self._links = {
             wording: id
             for wording, id in tuning.links.items()

@@ -44,7 +44,7 @@ class Expansion:
 
 @dataclass(frozen=True)
 class Weighed:
-    """An entry that was considered, and what spoke for it."""
+    """An entry that was considered, with its signals."""
 
     id: str
     title: str
@@ -55,7 +55,7 @@ class Weighed:
 
 @dataclass(frozen=True)
 class Explanation:
-    """How the message as a whole was understood and judged."""
+    """How the message as a whole was understood and scored."""
 
     question: str
     entities: tuple[str, ...]
@@ -81,7 +81,3 @@ class Reply:
     """Why the library could not be searched. Only an urgent message gets this in place of an exception."""
     explanation: Explanation | None = None
     """Only where it was asked for."""
-
-
-def failed_reply(message: str, error: str) -> Reply:
-    return Reply(message, "no_answer", notices=("The library could not be searched.",), error=error)

@@ -1,4 +1,4 @@
-"""The signals that compare a query with an entry without a cross-encoder. docs/answering.md lists them."""
+"""The signals: the numbers that compare a query with an entry. docs/answering.md lists them."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from askwell.answering.reading import Reading
+from askwell.answering.analysis import Analysis
 from askwell.answering.weights import Signals
 from askwell.language.known_names import concepts
 from askwell.language.questions import key_terms
@@ -17,6 +17,8 @@ from askwell.storage.search import Search
 
 _LENGTH_THAT_SUFFICES = 300
 _LEAD_THAT_SUFFICES = 2.0
+# Beyond these log-odds the entailment model is no more often right.
+_MOST_ENTAILMENT = 4.0
 _POINTER = re.compile(
     r"[^.!]{0,100}\b(?:(?:these|following) (?:resources|organi[sz]ations|links|websites|pages)\b"
     r"|for (?:more )?information\b[^.]{0,80}\b(?:visit|see)\b)",
@@ -24,42 +26,44 @@ _POINTER = re.compile(
 )
 
 
-def closest_wording(wordings: Sequence[str], terms: Collection[str], search: Search) -> str:
-    def covered(wording: str) -> float:
-        return _share({term: search.rarity(term) ** 2 for term in key_terms(wording)}, terms)
-
-    return max(wordings, key=covered)
-
-
-def text_signals(reading: Reading, text: str, present: Collection[str], length: int) -> Signals:
+def text_signals(analysis: Analysis, text: str, present: Collection[str], length: int) -> Signals:
     """`present` has all the entry's terms, and `length` counts those of its text."""
-    keywords = reading.keywords
+    keywords = analysis.keywords
     return {
-        "message_covered": _share({term: weight**3 for term, weight in keywords.items()}, present),
+        "message_covered": covered_share({term: weight**3 for term, weight in keywords.items()}, present),
         "missing": max((weight for term, weight in keywords.items() if term not in present), default=0.0),
         "length": math.log(min(length, _LENGTH_THAT_SUFFICES) + 5),
         # A list of places to go is no answer, unless the question is where to go.
-        "pointer": 1 - reading.topics[TOPICS.index("providers")] if _POINTER.match(text) else 0,
+        "pointer": 1 - analysis.topics[TOPICS.index("providers")] if _POINTER.match(text) else 0,
     }
 
 
 def agreement_signals(
-    reading: Reading, names: Sequence[Name], topics: NDArray[np.float32], search: Search
+    analysis: Analysis, names: Sequence[Name], topics: NDArray[np.float32], search: Search
 ) -> Signals:
     """How far the query agrees with an entry, given its subject's `names` and its title's `topics`."""
     own = set().union(*map(concepts, names))
     named, asked = (
         max(named_share(name, terms, search.rarity) for name in names)
-        for terms in (reading.terms, reading.question_terms)
+        for terms in (analysis.terms, analysis.question_terms)
     )
-    topic = float(np.sqrt(reading.topics * topics).sum())  # the Bhattacharyya coefficient
+    topic = float(np.sqrt(analysis.topics * topics).sum())  # the Bhattacharyya coefficient
     return {
-        "has_entity": bool(reading.entities),
-        "subject": 1.0 if any(concepts(entity) & own for entity in reading.entities) else named,
+        "has_entity": bool(analysis.entities),
+        "subject": 1.0 if any(concepts(entity) & own for entity in analysis.entities) else named,
         "topic": topic,
         "overview": float(topics[TOPICS.index("overview")]),
         # A shared name raises every cosine, and so hides that something else was asked.
         "other_topic": asked * (1 - topic),
+    }
+
+
+def model_signals(relevance: float, entailment: float) -> Signals:
+    """From the log-odds of the two cross-encoders."""
+    return {
+        "entailment": max(-_MOST_ENTAILMENT, min(entailment, _MOST_ENTAILMENT)),
+        "relevance": relevance,
+        "approval": max(relevance, 0),  # a positive score says much more than a negative one
     }
 
 
@@ -74,5 +78,6 @@ def leads(scores: Sequence[float], titles: Sequence[str]) -> list[float]:
     return found
 
 
-def _share(weights: Mapping[str, float], present: Collection[str]) -> float:
+def covered_share(weights: Mapping[str, float], present: Collection[str]) -> float:
+    """The share of the terms' weight that is `present`."""
     return sum(weight for term, weight in weights.items() if term in present) / (sum(weights.values()) or 1)

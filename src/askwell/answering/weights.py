@@ -7,13 +7,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from askwell.files import BUILT_IN_FOLDER
-from askwell.runtime.fingerprints import fingerprint
 
 Signals = Mapping[str, float]
 
 DEFAULT_THRESHOLD = 0.75
 BUILT_IN_FILE = BUILT_IN_FOLDER / "ask" / "weights.json"
-# Policy, not fit: an entry that may be about something else never counts as more likely right than wrong.
+# These two are not learnt, so that an entry with a caution can never be more likely right than wrong.
 CONFLICT_PENALTY, _CAUTION_FACTOR = 2.5, 0.5
 
 
@@ -30,8 +29,8 @@ class Weights:
         return total - CONFLICT_PENALTY * signals["conflict"]
 
     def confidence(self, signals: Signals) -> float:
-        grounds = {**signals, "score": self.score(signals)}
-        odds = self.intercept + sum(weight * grounds[name] for name, weight in self.calibration.items())
+        inputs = {**signals, "score": self.score(signals)}
+        odds = self.intercept + sum(weight * inputs[name] for name, weight in self.calibration.items())
         return (_CAUTION_FACTOR if signals["caution"] else 1) * (1 + math.tanh(odds / 2)) / 2
 
     def to_json(self) -> dict[str, Any]:
@@ -43,11 +42,3 @@ class Weights:
 
 
 BUILT_IN_WEIGHTS = Weights.from_json(json.loads(BUILT_IN_FILE.read_text("utf-8")))
-# The weights are refitted whenever a signal changes, so they stand for the whole built-in judge.
-_BUILT_IN_JUDGE = json.dumps(BUILT_IN_WEIGHTS.to_json(), sort_keys=True)
-
-
-def judge_fingerprint(settings: Mapping[str, Any]) -> str:
-    """What a library's confidences depend on, and so what its threshold and learnt weights belong to."""
-    models = (settings[name] for name in ("encoder_fingerprint", "judge_fingerprint", "precision"))
-    return fingerprint([], *models, _BUILT_IN_JUDGE)

@@ -5,12 +5,11 @@ from dataclasses import replace
 from datetime import date
 
 from askwell.claims.drafts import is_marked_heading, split_draft
-from askwell.claims.evidence import Reading, read_evidence
+from askwell.claims.evidence import Finding, read_evidence
 from askwell.claims.quotes import Skip
 from askwell.claims.verdicts import Evidence, Outcome, Stance, Verdict
 from askwell.errors import InputError
-from askwell.models import Models
-from askwell.storage.search import Search
+from askwell.snapshot import Snapshot
 from askwell.storage.upkeep import is_overdue
 from askwell.text.words import split_words
 
@@ -24,7 +23,7 @@ _NEARLY = 0.05
 _WORST_FIRST: tuple[Outcome, ...] = ("contradicted", "conflicting", "not_enough_evidence", "supported")
 
 
-def check_claim(claim: str, search: Search, models: Models, skip: Skip | None = None) -> Verdict:
+def check_claim(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> Verdict:
     """Whether the library supports a claim. One of several sentences gets the verdict of its worst."""
     if not claim.strip():
         raise InputError("The claim is empty. Type the statement that you want to check.")
@@ -38,7 +37,7 @@ def check_claim(claim: str, search: Search, models: Models, skip: Skip | None = 
         else part
         for part in split_draft(claim)
     ]
-    verdicts = [_check_sentence(part.claim, search, models, skip) for part in parts if not part.skipped]
+    verdicts = [_check_sentence(part.claim, snapshot, skip) for part in parts if not part.skipped]
     if not verdicts:
         asks = any(part.skipped == "question" for part in parts)
         return _unchecked(
@@ -58,21 +57,21 @@ def check_claim(claim: str, search: Search, models: Models, skip: Skip | None = 
     return Verdict(claim, worst.verdict, worst.confidence, tuple(evidence), tuple(dict.fromkeys(notices)))
 
 
-def decide(claim: str, readings: Sequence[Reading]) -> Verdict:
-    """The verdict on one sentence. `readings` has the most relevant first."""
-    supporting = [reading for reading in readings if reading.stance == "supports"]
-    against = [reading for reading in readings if reading.stance == "contradicts"]
+def decide(claim: str, findings: Sequence[Finding]) -> Verdict:
+    """The verdict on one sentence. `findings` has the most relevant first."""
+    supporting = [finding for finding in findings if finding.stance == "supports"]
+    against = [finding for finding in findings if finding.stance == "contradicts"]
     if supporting:
-        against = [reading for reading in against if _rivals(reading, supporting[0])]
+        against = [finding for finding in against if _rivals(finding, supporting[0])]
     elif against:
         # A closer sentence that leans towards the claim leaves the matter open.
-        closer = readings[: readings.index(against[0])]
-        against = [] if any(reading.support >= _LEANING for reading in closer) else against
+        closer = findings[: findings.index(against[0])]
+        against = [] if any(finding.support >= _LEANING for finding in closer) else against
     if not supporting and not against:
-        doubt = max((max(reading.support, reading.opposition) for reading in readings), default=0.0)
-        return Verdict(claim, "not_enough_evidence", 1 - doubt, _quoted(readings, "related"))
+        doubt = max((max(finding.support, finding.opposition) for finding in findings), default=0.0)
+        return Verdict(claim, "not_enough_evidence", 1 - doubt, _quoted(findings, "related"))
     strengths = [
-        max(reading.support + reading.opposition for reading in side)
+        max(finding.support + finding.opposition for finding in side)
         for side in (supporting, against)
         if side
     ]
@@ -80,23 +79,23 @@ def decide(claim: str, readings: Sequence[Reading]) -> Verdict:
         "conflicting" if supporting and against else "supported" if supporting else "contradicted"
     )
     evidence = _quoted(against, "contradicts") + _quoted(supporting, "supports")
-    entries = {reading.quote.entry.id: reading.quote.entry for reading in (*against, *supporting)}
+    entries = {finding.quote.entry.id: finding.quote.entry for finding in (*against, *supporting)}
     overdue = [entry.title for entry in entries.values() if is_overdue(entry.metadata, date.today())]
     notices = tuple(f'"{title}" is overdue for review.' for title in overdue)
     return Verdict(claim, outcome, min(*strengths, 1.0), evidence, notices)
 
 
-def _check_sentence(claim: str, search: Search, models: Models, skip: Skip | None) -> Verdict:
+def _check_sentence(claim: str, snapshot: Snapshot, skip: Skip | None) -> Verdict:
     if len(split_words(claim)) > _LONGEST_CLAIM:
         return _unchecked(claim, f"A sentence of over {_LONGEST_CLAIM} words cannot be checked. Split it up.")
-    return decide(claim, read_evidence(claim, search, models, skip))
+    return decide(claim, read_evidence(claim, snapshot, skip))
 
 
 def _unchecked(claim: str, why: str) -> Verdict:
     return Verdict(claim, "not_enough_evidence", 1.0, notices=(why,))
 
 
-def _rivals(against: Reading, support: Reading) -> bool:
+def _rivals(against: Finding, support: Finding) -> bool:
     """Whether a contradiction is about the same thing as the support. Few entries contradict themselves."""
     elsewhere = against.quote.entry.id != support.quote.entry.id
     margin = _MARGIN if against.difference and elsewhere else 0
@@ -106,13 +105,13 @@ def _rivals(against: Reading, support: Reading) -> bool:
     return against.quote.relevance >= support.quote.relevance - margin
 
 
-def _quoted(readings: Sequence[Reading], stance: Stance) -> tuple[Evidence, ...]:
+def _quoted(findings: Sequence[Finding], stance: Stance) -> tuple[Evidence, ...]:
     """The first few, without any that holds or is part of an earlier one."""
     shown: list[Evidence] = []
-    for reading in readings:
-        quote, entry = reading.quote, reading.quote.entry
+    for finding in findings:
+        quote, entry = finding.quote, finding.quote.entry
         text = entry.text[quote.start : quote.end]
         if not any(piece.id == entry.id and (text in piece.text or piece.text in text) for piece in shown):
-            reason = reading.difference.reason if reading.difference else None
+            reason = finding.difference.reason if finding.difference else None
             shown.append(Evidence(entry.id, entry.title, text, entry.source, entry.url, stance, reason))
     return tuple(shown[:_SHOWN])

@@ -1,4 +1,4 @@
-"""Reading each relevant sentence against a claim, with the entailment model and the explicit checks."""
+"""Testing each relevant sentence against a claim, with the entailment model and the explicit checks."""
 
 import threading
 from dataclasses import dataclass
@@ -8,11 +8,10 @@ from askwell.claims.quotes import Quote, Skip, find_quotes, premise
 from askwell.claims.verdicts import Stance
 from askwell.language.differences import Difference, compare
 from askwell.language.statements import Statement
-from askwell.models import Models
 from askwell.pairs.loading import load_pair_model
 from askwell.pairs.models import PairModel
 from askwell.runtime.network import Precision
-from askwell.storage.search import Search
+from askwell.snapshot import Snapshot
 from askwell.text.words import fold, stem
 
 # All chosen on benchmarks/claims_dev.tsv.
@@ -27,7 +26,7 @@ _loading = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Reading:
+class Finding:
     quote: Quote
     entailment: float
     contradiction: float
@@ -61,16 +60,15 @@ class Reading:
         return "contradicts" if self.opposition >= _CONTRADICTION else "related"
 
 
-def read_evidence(claim: str, search: Search, models: Models, skip: Skip | None = None) -> list[Reading]:
+def read_evidence(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> list[Finding]:
     """The relevant sentences, most relevant first."""
+    models = snapshot.models
 
     def is_term(word: str) -> bool:
         root = stem([word])[0]
-        return not any(map(models.encoder.knows, (word, word.removesuffix("s"), root, f"{root}e")))
+        return not any(map(models.is_one_token, (word, word.removesuffix("s"), root, f"{root}e")))
 
-    quotes = [quote for quote in find_quotes(claim, search, models, skip) if quote.relevance >= _RELEVANT][
-        :_READ
-    ]
+    quotes = [quote for quote in find_quotes(claim, snapshot, skip) if quote.relevance >= _RELEVANT][:_READ]
     if not quotes:
         return []
     stated, pairs, differences = Statement(claim), [], []
@@ -84,11 +82,11 @@ def read_evidence(claim: str, search: Search, models: Models, skip: Skip | None 
         else:
             pairs.append((quote.premise, claim))
     with _loading:
-        model = _entailment_model(models.choice.precision)
+        model = _entailment_model(models.precision)
     weighted = model.predict(pairs) * (1, _CAUTION, 1)
     chances = (weighted / weighted.sum(axis=1, keepdims=True)).tolist()
     return [
-        Reading(quote, entailment, contradiction, difference)
+        Finding(quote, entailment, contradiction, difference)
         for quote, (entailment, _, contradiction), difference in zip(
             quotes, chances, differences, strict=True
         )

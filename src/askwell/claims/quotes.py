@@ -9,10 +9,9 @@ import numpy as np
 from askwell.claims.drafts import points_back
 from askwell.language.numerals import write_in_digits
 from askwell.language.statements import Statement, usual_stem
-from askwell.models import Models
 from askwell.records import Entry
+from askwell.snapshot import Snapshot
 from askwell.storage.scope import Scope
-from askwell.storage.search import Search
 from askwell.text.sentences import sentence_spans
 from askwell.text.terms import search_terms
 from askwell.text.words import fold, spell_out_denials
@@ -69,8 +68,9 @@ def premise(title: str, sentence: str) -> str:
     return f"{title}{'' if title.endswith(('?', '.')) else '.'} {sentence}"
 
 
-def find_quotes(claim: str, search: Search, models: Models, skip: Skip | None = None) -> list[Quote]:
+def find_quotes(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> list[Quote]:
     """The most relevant sentences, best first."""
+    search, models = snapshot.search, snapshot.models
     terms = search_terms(spell_out_denials(fold(claim)))
     weights = {usual_stem(term): min(max(search.rarity(term), _LIGHTEST), _HEAVIEST) for term in terms}
     # A sentence with another number or unit is just as relevant.

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from askwell.answering.replies import Reply, failed_reply
+from askwell.answering.notices import Notice, NoticeKind, in_words
+from askwell.answering.replies import Reply
 from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, LibraryFile
 from askwell.cli.output import JsonFlag, notice, print_json
 from askwell.cli.replies import show_message, show_reply
@@ -77,7 +78,8 @@ def _ask_each(ask: Callable[[str], Reply], messages: list[Message], as_json: boo
             try:
                 reply = ask(message.text)
             except AskwellError as error:
-                reply = failed_reply(message.text, str(error))
+                notices = in_words([Notice(NoticeKind.FAILED)])
+                reply = Reply(message.text, "no_answer", notices=notices, error=str(error))
             failure = failure or reply.error
         # After a failure the error is all there is to say, unless some message is urgent.
         if failure:

@@ -1,6 +1,5 @@
 """`askwell learn`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,7 +23,7 @@ def command(
     if rollback:
         if judged or dry_run:
             raise typer.BadParameter("--rollback takes no sheet and no --dry-run.")
-        _roll_back(library, as_json)
+        _roll_back(Library(library, abbreviations=abbreviations), as_json)
         return
     with progress_bar() as progress:
         result = learn(
@@ -38,7 +37,7 @@ def command(
         _show(result)
 
 
-def _roll_back(library: Path, as_json: bool) -> None:
+def _roll_back(library: Library, as_json: bool) -> None:
     result = roll_back(library)
     if as_json:
         print_json(result)

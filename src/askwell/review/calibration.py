@@ -11,7 +11,7 @@ from askwell.progress import Progress, silent
 from askwell.review import bounds
 from askwell.review.judged import judgements_from
 from askwell.review.learning import unseen_by
-from askwell.review.scoring import library_fingerprint, present_tuning, present_weights, score_questions
+from askwell.review.scoring import present_tuning, score_questions
 from askwell.storage.journal import mark_retuned, open_journal, timestamp
 from askwell.storage.store import require_library
 
@@ -59,8 +59,8 @@ class Calibration:
     notices: tuple[str, ...]
 
 
-def is_calibrated(library: Path) -> bool:
-    """Whether a threshold is stored for the library's present models and weights."""
+def is_calibrated(library: Library) -> bool:
+    """Whether a threshold is stored for the library's present models, weights and rules."""
     return present_tuning(library).threshold is not None
 
 
@@ -81,15 +81,15 @@ def calibrate(
         if not 0 < value < 1:
             raise InputError(f"The {name} is {value:g}. Give a share above 0 and below 1, such as 0.9.")
     notices = [] if judged else [_NOT_TYPICAL]
-    fingerprint = library_fingerprint(library.path)
+    fingerprints = library.fingerprints()
     with open_journal(library.path) as journal:
-        weights_id = weights_in_force(journal, fingerprint)
+        weights_id = weights_in_force(journal, fingerprints.weights)
     judgements = judgements_from(Path(judged) if judged else None, library.path, notices.append)
     judgements = unseen_by(weights_id, judgements, library.path, notices.append)
     unanswerable = sum(not judgement.right for judgement in judgements)
     notices += [] if unanswerable else [_ALL_ANSWERABLE]
     scores = score_questions(
-        library, [j.question for j in judgements], present_weights(library.path), progress
+        library, [j.question for j in judgements], present_tuning(library).weights, progress
     )
     outcomes = [(s.confidence, s.first in j.right) for s, j in zip(scores, judgements, strict=True)]
     counts = count_answers(outcomes)
@@ -106,10 +106,10 @@ def calibrate(
     needed = None if chosen else bounds.questions_needed(counts, len(outcomes), precision, confidence)
     if chosen and store:
         with open_journal(library.path, write=True) as journal:
-            if weights_in_force(journal, fingerprint) != weights_id:
+            if weights_in_force(journal, fingerprints.weights) != weights_id:
                 raise LibraryError("The library's weights changed meanwhile. Calibrate again.")
             row = (
-                fingerprint,
+                fingerprints.threshold,
                 weights_id,
                 chosen.threshold,
                 precision,

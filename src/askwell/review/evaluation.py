@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from askwell.answering.decide import check_threshold
-from askwell.answering.tuning import read_tuning
-from askwell.answering.weights import judge_fingerprint
+from askwell.answering.notices import in_words
+from askwell.answering.pipeline import check_threshold
 from askwell.errors import InputError
 from askwell.formats.beir import read_judgements
-from askwell.library import Library, threshold_in_force
+from askwell.library import Library
 from askwell.metrics.intervals import Interval, mean_interval
 from askwell.metrics.retrieval import ndcg, reciprocal_rank
 from askwell.progress import Progress, silent
+from askwell.review.scoring import present_tuning
 from askwell.storage.store import open_store
 
 DEPTH = 10
@@ -51,8 +51,8 @@ def evaluate_library(
     queries, grades = read_judgements(gold)
     with open_store(library.path) as store:
         ids = {stored.id for stored in store.stored()}
-        tuning = read_tuning(library.path, judge_fingerprint(store.settings()))
-    limit = threshold_in_force(threshold, tuning)
+    tuning = present_tuning(library)
+    limit = tuning.threshold_in_force(threshold)
     judged = {id for by_id in grades.values() for id in by_id}
     if not judged & ids:
         raise InputError(
@@ -67,7 +67,9 @@ def evaluate_library(
         progress("Asking", done, len(queries))
     missing = len(judged - ids)
     notices = (f"The library lacks {missing:,} of the {len(judged):,} judged entries.",) if missing else ()
-    return score_rankings(rankings, [grades[query] for query in queries], answered, notices)
+    return score_rankings(
+        rankings, [grades[query] for query in queries], answered, notices + in_words(tuning.notices)
+    )
 
 
 def lowest_correct_grade(grades: Iterable[Mapping[str, int]]) -> int:

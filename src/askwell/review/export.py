@@ -8,7 +8,7 @@ from askwell.formats.tables import write_table
 from askwell.library import Library
 from askwell.progress import Progress, silent
 from askwell.review.decisions import entry_with_id, link_notices, list_decisions
-from askwell.review.scoring import present_weights, score_questions
+from askwell.review.scoring import present_tuning, score_questions
 from askwell.storage.store import open_store
 
 _COLUMNS = ("question", "answer", "label", "entry_id", "basis", "editor", "time")
@@ -29,7 +29,7 @@ def export_judgements(library: Library, out: Path, progress: Progress = silent) 
     if not decisions:
         raise InputError("Editors have decided nothing yet. `askwell review queue` shows what waits.")
     questions = [decision.question for decision in decisions]
-    scores = score_questions(library, questions, present_weights(library.path), progress)
+    scores = score_questions(library, questions, present_tuning(library).weights, progress)
     rows = []
     with open_store(library.path) as store:
         for decision, scored in zip(decisions, scores, strict=True):

@@ -19,7 +19,7 @@ def meaning_vector(message: str, models: Models) -> NDArray[np.float32]:
     """A vector of length 1. The encoder's alone puts the causes of gout too near to its treatment."""
     query = whole_query(find_questions(remove_clutter(message)))
     text = models.embed_message(query.text)
-    topic = models.aspects.predict([query.question])[0]
+    topic = models.topics([query.question])[0]
     return np.concatenate([text * np.sqrt(1 - _TOPIC_SHARE), np.sqrt(topic * _TOPIC_SHARE)], dtype=np.float32)
 
 

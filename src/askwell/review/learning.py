@@ -1,4 +1,4 @@
-"""Refitting the judge's weights to a library's own judgements, and going back."""
+"""Refitting the weights of the signals to a library's own judgements, and going back."""
 
 import json
 from collections import Counter
@@ -9,9 +9,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from askwell.answering.fitting import Judged, fit_weights
+from askwell.answering.fitting import LabelledCandidates, fit_weights
 from askwell.answering.links import wording_key
-from askwell.answering.tuning import read_tuning, weights_in_force
+from askwell.answering.tuning import weights_in_force
 from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights
 from askwell.errors import InputError, LibraryError
 from askwell.library import Library
@@ -19,7 +19,7 @@ from askwell.metrics.intervals import Interval, mean_interval
 from askwell.notices import Notify
 from askwell.progress import Progress, silent
 from askwell.review.judged import Judgement, judgements_from
-from askwell.review.scoring import library_fingerprint, present_weights, score_questions
+from askwell.review.scoring import present_tuning, score_questions
 from askwell.storage.journal import mark_retuned, open_journal, text_hash, timestamp
 
 FEWEST_QUESTIONS = 30
@@ -79,11 +79,13 @@ def learn(
             f"Learning needs {FEWEST_QUESTIONS} judged questions besides the third that is kept for "
             f"calibration, and has {len(judgements)} (of {len(everything)}). Judge a few hundred."
         )
-    fingerprint, present = library_fingerprint(library.path), present_weights(library.path)
+    fingerprint, present = library.fingerprints().weights, present_tuning(library).weights
     # Every fit starts from the built-in weights, so that learning twice does not count a judgement twice.
     scores = score_questions(library, [j.question for j in judgements], BUILT_IN_WEIGHTS, progress)
     cases = [
-        Judged([c.signals for c in scored.candidates], [float(c.id in j.right) for c in scored.candidates])
+        LabelledCandidates(
+            [c.signals for c in scored.candidates], [float(c.id in j.right) for c in scored.candidates]
+        )
         for scored, j in zip(scores, judgements, strict=True)
     ]
     before, old_errors = _quality(judgements, cases, [present] * len(cases))
@@ -94,7 +96,7 @@ def learn(
         "These very weights are in use already." if weights == present else _objection(before, after, gain)
     )
     if store and not objection:
-        _adopt(library.path, fingerprint, weights, judgements)
+        _adopt(library, fingerprint, weights, judgements)
     return Learning(
         adopted=store and not objection,
         reason=objection or "The new weights do better on held-out questions.",
@@ -107,20 +109,20 @@ def learn(
     )
 
 
-def roll_back(library: Path) -> Rollback:
+def roll_back(library: Library) -> Rollback:
     """Return to the weights before the last that were adopted, and to the threshold calibrated for them."""
-    fingerprint = library_fingerprint(library)
-    with open_journal(library, write=True) as journal:
+    fingerprint = library.fingerprints().weights
+    with open_journal(library.path, write=True) as journal:
         # With none in force, the last ones belong to other models, and all such are dropped.
         sql = "UPDATE weights SET rolled_back = ?1 WHERE rolled_back IS NULL AND ?2 IN (id, 0)"
         if not journal.execute(sql, (timestamp(), weights_in_force(journal, fingerprint))).rowcount:
-            raise InputError(f"{library} uses the built-in weights, so there is nothing to roll back.")
+            raise InputError(f"{library.path} uses the built-in weights, so there is nothing to roll back.")
         journal.execute(
             "DELETE FROM thresholds WHERE weights_id IN (SELECT id FROM weights WHERE rolled_back)"
         )
         mark_retuned(journal)
-    tuning = read_tuning(library, fingerprint)
-    return Rollback(tuning.weights is None, tuning.threshold)
+    tuning = present_tuning(library)
+    return Rollback(tuning.weights is BUILT_IN_WEIGHTS, tuning.threshold)
 
 
 def unseen_by(weights_id: int, judgements: list[Judgement], library: Path, notify: Notify) -> list[Judgement]:
@@ -145,7 +147,7 @@ def _subject(judgement: Judgement) -> str:
     return min(judgement.right, default=judgement.question)
 
 
-def _held_out_weights(judgements: Sequence[Judgement], cases: Sequence[Judged]) -> list[Weights]:
+def _held_out_weights(judgements: Sequence[Judgement], cases: Sequence[LabelledCandidates]) -> list[Weights]:
     """For each question, weights that were fitted without its fold."""
     subjects = list(map(_subject, judgements))
     by_size = [subject for subject, _ in Counter(subjects).most_common()]
@@ -158,7 +160,7 @@ def _held_out_weights(judgements: Sequence[Judgement], cases: Sequence[Judged]) 
 
 
 def _quality(
-    judgements: Sequence[Judgement], cases: Sequence[Judged], weights: Sequence[Weights]
+    judgements: Sequence[Judgement], cases: Sequence[LabelledCandidates], weights: Sequence[Weights]
 ) -> tuple[Quality, list[float]]:
     """The summary, and each question's error."""
     hits, errors = [], []
@@ -179,10 +181,10 @@ def _objection(before: Quality, after: Quality, gain: Interval) -> str | None:
     return None
 
 
-def _adopt(library: Path, fingerprint: str, weights: Weights, judgements: Sequence[Judgement]) -> None:
-    if library_fingerprint(library) != fingerprint:
-        raise LibraryError(f"The models of {library} changed meanwhile. Run the command again.")
-    with open_journal(library, write=True) as journal:
+def _adopt(library: Library, fingerprint: str, weights: Weights, judgements: Sequence[Judgement]) -> None:
+    if library.fingerprints().weights != fingerprint:
+        raise LibraryError(f"The models of {library.path} changed meanwhile. Run the command again.")
+    with open_journal(library.path, write=True) as journal:
         row = (fingerprint, json.dumps(weights.to_json()), " ".join(map(_mark, judgements)), timestamp())
         journal.execute("INSERT INTO weights VALUES (NULL, ?, ?, ?, ?, NULL)", row)
         mark_retuned(journal)

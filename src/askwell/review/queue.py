@@ -10,13 +10,13 @@ from pathlib import Path
 from askwell.answering.links import wording_key
 from askwell.answering.replies import Weighed
 from askwell.errors import InputError
-from askwell.library import Library, untuned_reply
+from askwell.library import Library
 from askwell.progress import Progress, silent
 from askwell.review.decisions import Decision, entry_with_id, link_notices, list_decisions
 from askwell.review.feedback import recording_is_full
 from askwell.review.grouping import group_by_meaning
 from askwell.review.privacy import expire_for_reading
-from askwell.review.scoring import present_weights, question_vectors, score_questions
+from askwell.review.scoring import present_tuning, question_vectors, score_questions, untuned_reply
 from askwell.storage.journal import open_journal, text_hash
 from askwell.storage.store import open_store
 
@@ -87,7 +87,7 @@ def read_queue(library: Library, limit: int = 20, offset: int = 0, progress: Pro
     groups = sorted(([waiting[p] for p in group] for group in places), key=lambda g: -sum(map(_askers, g)))
     page = groups[offset : offset + limit]
     leaders = [group[0][-1]["text"] for group in page]
-    scores = score_questions(library, leaders, present_weights(library.path), progress)
+    scores = score_questions(library, leaders, present_tuning(library).weights, progress)
     shown = (
         _group(group, _suggestions(library.path, scored.candidates))
         for group, scored in zip(page, scores, strict=True)
@@ -97,7 +97,7 @@ def read_queue(library: Library, limit: int = 20, offset: int = 0, progress: Pro
 
 def find_entries(library: Library, text: str) -> list[Suggestion]:
     """The entries nearest to an editor's own words, best first."""
-    explanation = untuned_reply(library, text, present_weights(library.path)).explanation
+    explanation = untuned_reply(library, text, present_tuning(library).weights).explanation
     return _suggestions(library.path, explanation.candidates if explanation else ())
 
 

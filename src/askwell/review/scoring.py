@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell import __version__
-from askwell.answering.replies import Weighed
+from askwell.answering.pipeline import AskOptions, answer_message
+from askwell.answering.replies import Reply, Weighed
 from askwell.answering.tuning import Tuning, read_tuning
-from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights, judge_fingerprint
+from askwell.answering.weights import BUILT_IN_WEIGHTS, Weights
 from askwell.errors import LibraryError
-from askwell.library import Library, library_abbreviations, library_models, untuned_reply
+from askwell.library import Library, check_message
 from askwell.progress import Progress, silent
 from askwell.review.grouping import meaning_vector
 from askwell.storage.journal import can_write_journal, open_journal, text_hash, timestamp
@@ -31,17 +32,15 @@ class Scored:
     candidates: tuple[Weighed, ...]
 
 
-def library_fingerprint(library: Path) -> str:
-    with open_store(library) as store:
-        return judge_fingerprint(store.settings())
+def present_tuning(library: Library) -> Tuning:
+    return read_tuning(library.path, library.fingerprints())
 
 
-def present_tuning(library: Path) -> Tuning:
-    return read_tuning(library, library_fingerprint(library))
-
-
-def present_weights(library: Path) -> Weights:
-    return present_tuning(library).weights or BUILT_IN_WEIGHTS
+def untuned_reply(library: Library, question: str, weights: Weights = BUILT_IN_WEIGHTS) -> Reply:
+    """An explained reply at threshold 0, without the editors' links, so that their decisions can test it."""
+    check_message(question)
+    with library.snapshot() as snapshot:
+        return answer_message(question, snapshot, Tuning(weights=weights), AskOptions(threshold=0))[0]
 
 
 def score_questions(
@@ -55,9 +54,8 @@ def score_questions(
 
     def stamp() -> str:
         with open_store(library.path) as store:
-            settings = store.settings()
-        judge = [judge_fingerprint(settings), weights.to_json(), library_abbreviations(library)]
-        return json.dumps([settings["revision"], *judge])
+            revision = store.settings()["revision"]
+        return json.dumps([revision, library.fingerprints().threshold, weights.to_json()])
 
     saved = _cached(library.path, "Asking", stamp, questions, score, progress)
     found = (json.loads(zlib.decompress(value)) for value in saved)
@@ -66,10 +64,11 @@ def score_questions(
 
 def question_vectors(library: Library, messages: Sequence[str], progress: Progress) -> NDArray[np.float32]:
     def embed(message: str) -> bytes:
-        return meaning_vector(message, library_models(library)).astype("<f2").tobytes()
+        with library.snapshot() as snapshot:
+            return meaning_vector(message, snapshot.models).astype("<f2").tobytes()
 
     found = _cached(
-        library.path, "Grouping", lambda: library_fingerprint(library.path), messages, embed, progress
+        library.path, "Grouping", lambda: library.fingerprints().threshold, messages, embed, progress
     )
     return np.array([np.frombuffer(vector, "<f2") for vector in found], dtype=np.float32)
 

@@ -30,7 +30,7 @@ class Scope:
                 places = places[scores[places] >= np.partition(scores[places], -batch)[-batch]]
             allowed[places] = False
             for place in places[np.argsort(-scores[places], kind="stable")].tolist():
-                entry = search.store.entry(int(search.rows[place]))
+                entry = search.entry(place)
                 if not (self.skip and self.skip(entry)):
                     found.append((place, entry))
                 if len(found) == count:
@@ -42,7 +42,7 @@ def _labelled(search: Search, key: str, value: str) -> NDArray[np.bool_]:
     """A filter that nothing passes is more likely a slip than a wish for no answers."""
     if (found := search.labelled(key, value)).any():
         return found
-    labels = list(search.store.labels())
+    labels = list(search.labels())
     values = {text for own in labels for name, text in own.items() if name.casefold() == key.casefold()}
     known = sorted(values or {name for own in labels for name in own})
     listed = ", ".join(known[:_MOST_LISTED]) + (", …" if len(known) > _MOST_LISTED else "")

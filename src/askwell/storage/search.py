@@ -1,12 +1,13 @@
 """Searching a library by words and by vectors."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.records import Entry
 from askwell.runtime.scanning import CompactScan, ExactScan
 from askwell.storage.store import Store
 from askwell.text.words import fold, stem
@@ -40,8 +41,27 @@ class Search:
     """Look-ups in one transaction."""
 
     def __init__(self, store: Store, index: Index) -> None:
-        self.store, self._index = store, index
-        self.rows = index.rows
+        self._store, self._index = store, index
+        self._rows = index.rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def entry(self, place: int) -> Entry:
+        """The entry at a place in the arrays that the look-ups give."""
+        return self._store.entry(int(self._rows[place]))
+
+    def entry_terms(self, place: int) -> tuple[list[str], list[str]]:
+        """The search terms of an entry's names, and of its text."""
+        return self._store.entry_terms(int(self._rows[place]))
+
+    def any_entry_has(self, terms: Iterable[str]) -> bool:
+        """Whether some one entry has all of `terms`."""
+        return self._store.any_entry_has(terms)
+
+    def labels(self) -> Iterator[dict[str, str]]:
+        """Each entry's metadata and source."""
+        return self._store.labels()
 
     def by_vector(self, query: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Each entry's cosine with its opening, and the best with its title and other wordings."""
@@ -53,31 +73,31 @@ class Search:
 
     def by_words(self, terms: Sequence[str]) -> NDArray[np.float32]:
         """Each entry's BM25 score as a share of the best one's."""
-        common = max(_COMMON_COUNT, _COMMON_SHARE * len(self.rows))
+        common = max(_COMMON_COUNT, _COMMON_SHARE * len(self))
         telling = [term for term in terms if 0 < self._count(term) <= common]
-        scores = np.zeros(len(self.rows), dtype=np.float32)
-        if found := self.store.match(telling or terms, _NAME_WEIGHT, _WORD_MATCHES, self._rarest(telling)):
+        scores = np.zeros(len(self), dtype=np.float32)
+        if found := self._store.match(telling or terms, _NAME_WEIGHT, _WORD_MATCHES, self._rarest(telling)):
             rows, values = np.array(found).T
-            scores[np.searchsorted(self.rows, rows)] = values / values[0]
+            scores[np.searchsorted(self._rows, rows)] = values / values[0]
         return scores
 
     def labelled(self, key: str, value: str) -> NDArray[np.bool_]:
         """Which entries have this value under this key of their metadata, in any letter case."""
         wanted = fold(key).strip(), fold(value).strip()
         if (found := self._index.labelled.get(wanted)) is None:
-            found = np.array([wanted in _folded(labels) for labels in self.store.labels()])
+            found = np.array([wanted in _folded(labels) for labels in self._store.labels()])
             if found.any():  # only the library's own labels are kept, so the cache cannot grow for ever
                 self._index.labelled[wanted] = found
         return found
 
     def place_of(self, id: str) -> int | None:
         """Where an entry stands in the arrays that the look-ups give."""
-        row = self.store.row_of(id)
-        return None if row is None else int(np.searchsorted(self.rows, row))
+        row = self._store.row_of(id)
+        return None if row is None else int(np.searchsorted(self._rows, row))
 
     def rarity(self, term: str) -> float:
         """Inverse document frequency, scaled so that a term which no entry has gets 1 in any library."""
-        return math.log((len(self.rows) + 1) / (self._count(term) + 0.5)) / math.log(2 * len(self.rows) + 2)
+        return math.log((len(self) + 1) / (self._count(term) + 0.5)) / math.log(2 * len(self) + 2)
 
     def knows(self, word: str) -> bool:
         """Whether the library uses this word, or another form of it."""
@@ -85,12 +105,12 @@ class Search:
 
     def words_starting(self, letter: str) -> dict[str, int]:
         if letter not in self._index.words:
-            self._index.words[letter] = self.store.words_starting(letter)
+            self._index.words[letter] = self._store.words_starting(letter)
         return self._index.words[letter]
 
     def long_forms(self, short: str) -> list[str]:
         """One long form for each entry that defines `short`; in that very case, if any entry does."""
-        definitions = self.store.definitions(short)
+        definitions = self._store.definitions(short)
         # Where many entries use it and few define it, as with DNA, it is a word in its own right.
         word = fold(short)
         if definitions and self.words_starting(word[0]).get(word, 0) > _USES_PER_DEFINITION * len(
@@ -110,7 +130,7 @@ class Search:
     def _count(self, term: str) -> int:
         counts = self._index.term_counts
         # Only the library's own terms are kept, so that messages cannot make the cache grow for ever.
-        if term not in counts and (count := self.store.entries_with_term(term)):
+        if term not in counts and (count := self._store.entries_with_term(term)):
             counts[term] = count
         return counts.get(term, 0)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from askwell.text.words import STOP_WORDS, split_words, stem
+from askwell.text.words import STOP_WORDS, fold, split_words, stem
 
 # Short forms such as "b.i.d.", "s/p" and "HbA1c" are one token.
 _TOKEN = re.compile(r"\w+(?:[./&+-]\w+)*\.?")
@@ -12,6 +12,17 @@ _PART = re.compile(r"\w+")
 # A full stop that lacks its space, as in "HTN.Denies" but not in "E.Coli".
 _SENTENCE_START = re.compile(r"(?<=\w\w\.)(?=[A-Z][a-z])")
 _LONGEST_FORM = 300
+
+
+Abbreviations = Mapping[str, Mapping[str, Sequence[str]]]
+"""The long forms of each short form as it is written, filed under the folded short form."""
+
+
+def file_abbreviations(table: Mapping[str, Sequence[str]]) -> Abbreviations:
+    filed: dict[str, dict[str, Sequence[str]]] = {}
+    for short, longs in table.items():
+        filed.setdefault(fold(short), {})[short] = longs
+    return filed
 
 
 def expand_pair(first: str, second: str, senses: Mapping[str, Sequence[str]]) -> tuple[str, str]:

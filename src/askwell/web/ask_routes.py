@@ -14,7 +14,6 @@ from askwell.claims.verdicts import Verdict
 from askwell.errors import AskwellError
 from askwell.review.feedback import LONGEST_COMMENT, Receipt, record_reply, take_feedback
 from askwell.web.bodies import Body, Question, Text
-from askwell.web.notices import for_asker
 from askwell.web.refusals import UNAVAILABLE, Refusal, log
 from askwell.web.service import Service
 from askwell.web.settings import FEEDBACK_PER_MINUTE, MOST_ANSWERS, MOST_SENTENCES
@@ -28,7 +27,7 @@ class AskBody(Body):
     top: int | None = Field(None, ge=1, le=MOST_ANSWERS, description="Give at most this many answers.")
     threshold: float | None = Field(None, ge=0, le=1, description="The confidence that an answer needs.")
     where: dict[Text, Text] | None = Field(None, description="Only entries with this metadata.")
-    explain: bool = Field(False, description="Add how the question was understood and judged.")
+    explain: bool = Field(False, description="Add how the question was understood and scored.")
     private: bool = Field(False, description="Do not store the question, even while recording is on.")
     for_asker: bool = Field(False, description="Word the notices for the public, and leave out the owner's.")
 
@@ -61,9 +60,8 @@ def ask_routes(service: Service) -> APIRouter:
             where=body.where,
             skip=service.withheld,
             explain=body.explain,
+            audience="asker" if body.for_asker else "owner",
         )
-        if body.for_asker:
-            reply = for_asker(reply)
         if reply.error:
             log.error("A search failed. For the reason, run: askwell ask test --library %s", library.path)
             return replace(reply, error=UNAVAILABLE)
@@ -73,7 +71,7 @@ def ask_routes(service: Service) -> APIRouter:
             log.error("A reply was not recorded: %s", error)
         return reply
 
-    def judge(claim: str) -> Verdict:
+    def verdict_on(claim: str) -> Verdict:
         if len(split_draft(claim)) > MOST_SENTENCES:
             message = f"claim: It has more than {MOST_SENTENCES} sentences. Split it with /api/draft."
             raise Refusal(422, "invalid_request", message, param="claim")
@@ -93,7 +91,7 @@ def ask_routes(service: Service) -> APIRouter:
     @router.post("/check")
     async def check(body: CheckBody, request: Request) -> Verdict:
         """Say whether the library supports a claim, and quote the evidence."""
-        return await service.work(request, lambda: judge(body.claim))
+        return await service.work(request, lambda: verdict_on(body.claim))
 
     @router.post("/draft")
     async def draft(body: DraftBody, request: Request) -> list[DraftClaim]:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
+from askwell.answering.notices import in_words
 from askwell.library import Library
 from askwell.review.decisions import STATE_NOTES, Decision, decide, list_decisions, undo
 from askwell.review.editors import editor_for
@@ -60,11 +61,11 @@ def desk_routes(library: Library) -> APIRouter:
     @router.get("/session")
     def session(editor: Editor) -> Session:
         """Whose token this is, and how the library is set up."""
-        tuning = present_tuning(path)
+        tuning = present_tuning(library)
         return Session(
             editor=editor,
             calibrated=tuning.threshold is not None,
-            notices=tuning.notices,
+            notices=in_words(tuning.notices),
             privacy=read_privacy(path),
             state_notes={str(state): note for state, note in STATE_NOTES.items()},
         )

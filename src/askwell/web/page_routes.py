@@ -20,7 +20,7 @@ def page_mode(service: Service) -> str:
     """Whether the page gives "answers" or only "suggestions". A calibration counts without a restart."""
     if service.settings.mode != "auto":
         return service.settings.mode
-    return "answers" if is_calibrated(service.library.path) else "suggestions"
+    return "answers" if is_calibrated(service.library) else "suggestions"
 
 
 def page_routes(service: Service) -> APIRouter:

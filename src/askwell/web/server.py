@@ -7,11 +7,12 @@ from contextlib import suppress
 
 import uvicorn
 
-from askwell.answering.tuning import OWNER_NOTICES
+from askwell.answering.notices import in_words
 from askwell.errors import InputError
 from askwell.library import Library
 from askwell.notices import Notify
 from askwell.review.editors import list_editors
+from askwell.review.scoring import present_tuning
 from askwell.web.app import create_app
 from askwell.web.page_routes import page_mode
 from askwell.web.service import Service
@@ -25,8 +26,9 @@ def serve(library: Library, settings: Settings, host: str, port: int, notify: No
     service = Service(library, settings)
     server = make_server(service)
     # Loads the models, and shows what is wrong with the library before anyone depends on it.
-    for notice in library.ask("Is the service ready?").notices:
-        if notice in OWNER_NOTICES:
+    library.ask("Is the service ready?")
+    with library.snapshot() as snapshot:
+        for notice in in_words(present_tuning(library).notices_for(snapshot.models)):
             notify(notice)
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         for line in _greeting(service, *listener.getsockname()[:2]):

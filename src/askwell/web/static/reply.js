@@ -11,9 +11,8 @@ export function renderReply(reply, send) {
   const urgent = reply.urgent && urgentNotice(notices.shift());
   if (reply.error) return [urgent, problem("Sorry, we could not search our information just now.")];
 
-  // These are shown in a form of their own.
-  const read = [...reply.corrections.map((c) => [c.typed, c.corrected]), ...reply.expansions.map((e) => [e.short, e.long])];
-  const others = notices.filter((notice) => !read.some((pair) => pair.every((word) => notice.includes(`"${word}"`))));
+  // The first notices, one for each changed word, are shown in a form of their own.
+  const others = notices.slice(reply.corrections.length + reply.expansions.length);
 
   const sure = site.mode === "answers" ? bestForEachQuestion(reply.answers) : [];
   sure.sort((a, b) => reply.question.indexOf(a.question) - reply.question.indexOf(b.question));

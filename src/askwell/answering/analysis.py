@@ -1,27 +1,29 @@
 """What a query is about (its entities) and what it asks of them (its topics)."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.answering.candidates import Candidate
 from askwell.language.known_names import find_names
 from askwell.language.questions import Query, key_terms
 from askwell.language.titles import GENERIC_TERMS, Name, named_share
 from askwell.language.topics import FRAME_TERMS, TOPICS
 from askwell.models import Models
 from askwell.pairs.aspects import without_subject
-from askwell.text.words import WORD, fold, split_words
+from askwell.text.words import WORD, fold, split_words, stem
 
 _LONGEST_QUESTION = 40
 _CLEAR_TOPIC = 0.2
 
 
 @dataclass(frozen=True)
-class Reading:
+class Analysis:
+    query: Query
     question: str
-    """As much of the question as the networks read."""
+    """As much of the question as the cross-encoders read."""
     terms: frozenset[str]
     question_terms: frozenset[str]
     keywords: Mapping[str, float]
@@ -36,29 +38,27 @@ class Reading:
         return tuple(TOPICS[column] for column in order if self.topics[column] >= _CLEAR_TOPIC)
 
 
-def read_query(
-    query: Query,
-    vector: NDArray[np.float32],
-    subjects: Sequence[Name],
-    is_everyday: Callable[[str], bool],
-    models: Models,
-) -> Reading:
-    """`subjects` are those of the entries that were retrieved: the library's own names for things."""
+def analyse(
+    query: Query, vector: NDArray[np.float32], candidates: Sequence[Candidate], models: Models
+) -> Analysis:
+    """The subjects of the retrieved `candidates` give the library's own names for things."""
     terms, keywords = frozenset(key_terms(query.text)), _keywords(query.text, vector, models)
-    names = _entities(query.text, [name for name in subjects if named_share(name, terms) > 0.9], is_everyday)
+    subjects = [name for found in candidates for name in found.names if named_share(name, terms) > 0.9]
+    names = _entities(query.text, subjects, models)
     entities = sorted(names, key=lambda name: -max(keywords.get(term, 0) for term in name.terms))
     question = " ".join(query.question.split()[:_LONGEST_QUESTION])
     masked = without_subject(question, {term for name in names for term in name.terms} - FRAME_TERMS)
-    # "Is there a cure?" means nothing to a network without what the story before it was about.
+    # "Is there a cure?" means nothing to a model without what the story before it was about.
     if entities and _core(entities[0]).isdisjoint(key_terms(question)):
         question = f"{entities[0].text}: {question}"
-    return Reading(
+    return Analysis(
+        query,
         question,
         terms,
         frozenset(key_terms(query.question)),
         keywords,
         entities,
-        models.aspects.predict([masked])[0],
+        models.topics([masked])[0],
     )
 
 
@@ -73,10 +73,10 @@ def _keywords(text: str, vector: NDArray[np.float32], models: Models) -> dict[st
     return dict(zip(words, np.maximum(cosines, 0).tolist(), strict=True))
 
 
-def _entities(text: str, subjects: Sequence[Name], is_everyday: Callable[[str], bool]) -> list[Name]:
+def _entities(text: str, subjects: Sequence[Name], models: Models) -> list[Name]:
     """Known names, the library's subjects and specialist words, but none that is part of another."""
-    words = [word for word in WORD.findall(text) if not is_everyday(fold(word))]
-    specialist = [Name(word, tuple(key_terms(word))) for word in dict.fromkeys(words)]
+    words = [word for word in dict.fromkeys(WORD.findall(text)) if _is_rare(fold(word), models)]
+    specialist = [Name(word, tuple(key_terms(word))) for word in words]
     kept: dict[frozenset[str], Name] = {}
     for name in sorted([*find_names(text), *subjects, *specialist], key=lambda name: -len(_core(name))):
         if (core := _core(name)) and not any(core <= other for other in kept):
@@ -86,3 +86,9 @@ def _entities(text: str, subjects: Sequence[Name], is_everyday: Callable[[str], 
 
 def _core(name: Name) -> frozenset[str]:
     return frozenset(name.terms) - GENERIC_TERMS - FRAME_TERMS
+
+
+def _is_rare(word: str, models: Models) -> bool:
+    """Whether the encoder has to split a word, and its stem too, into several tokens."""
+    forms = (word, stem([word])[0], word.removesuffix("s"))
+    return word.isalpha() and bool(key_terms(word)) and not any(map(models.is_one_token, forms))

@@ -1,0 +1,41 @@
+"""An entry on its way through the pipeline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from askwell.answering.weights import Signals
+from askwell.language.titles import Name
+from askwell.records import Entry
+from askwell.text.passages import Passage
+
+
+@dataclass(frozen=True)
+class Caution:
+    """Why an entry cannot be a sure answer."""
+
+    reason: str
+    """A sentence for the asker."""
+    firm: bool
+    """Whether the entry is plainly about something else. Otherwise it only may be."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`retrieve` fills in the fields up to `score`, and `read` the others."""
+
+    entry: Entry
+    place: int
+    """Where it stands in the library's arrays."""
+    question: str
+    """The part of the message that it was found for."""
+    wording: str
+    """The title or other wording that is most like the query."""
+    names: Sequence[Name]
+    """Those of its subject."""
+    linked: bool
+    """Whether an editor linked this very message to it."""
+    signals: Signals
+    score: float
+    passage: Passage = Passage(0, 0)  # noqa: RUF009  (it is frozen)
+    caution: Caution | None = None
+    confidence: float = 0.0
