@@ -96,6 +96,4 @@ if __name__ == "__main__":
         paired = zip(outcomes, json.loads(arguments.baseline.read_text("utf-8")), strict=True)
         change = np.array([new["right"] - old["right"] for new, old in paired if not new["trap"]])
         interval = mean_interval(change)
-        print(
-            f"change in right sure answers: {change.mean():+.1%} ({interval.low:+.1%} to {interval.high:+.1%})"
-        )
+        print(f"change in sure and right: {change.mean():+.1%} ({interval.low:+.1%} to {interval.high:+.1%})")

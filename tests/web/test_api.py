@@ -3,7 +3,7 @@ import sqlite3
 
 import pytest
 
-from askwell.answering.tuning import OTHER_MODELS
+from askwell.answering.notices import NoticeKind
 from askwell.review.decisions import decide
 from askwell.review.log import read_records
 from askwell.review.privacy import set_privacy
@@ -42,8 +42,8 @@ def test_feedback_gives_what_its_command_prints(serve, tiny, askwell):
 
 
 def test_the_owners_notices_are_kept_from_askers(client):
-    assert OTHER_MODELS in ask(client).json()["notices"]
-    assert OTHER_MODELS not in ask(client, for_asker=True).json()["notices"]
+    assert NoticeKind.OTHER_MODELS.sentences["owner"] in ask(client).json()["notices"]
+    assert NoticeKind.OTHER_MODELS.sentences["owner"] not in ask(client, for_asker=True).json()["notices"]
 
 
 def test_askers_read_nothing_of_a_library_or_its_entries(serve, sample):
