@@ -26,11 +26,11 @@ class Links:
         search, self._models = snapshot.search, snapshot.models
         ids = {id for id in tuning.links.values() if id is not None}
         self._places = {id: place for id in ids if (place := search.place_of(id)) is not None}
-        entries = {id: search.entry(place) for id, place in self._places.items()}
         self._links = {
             wording: id
             for wording, id in tuning.links.items()
-            if id is None or (id in entries and tuning.linked_as[wording].is_still(entries[id], search.store))
+            if id is None
+            or (id in self._places and search.is_link_target(self._places[id], tuning.linked_as[wording]))
         }
         self._decided = {wording_key(wording): id for wording, id in self._links.items()}
 

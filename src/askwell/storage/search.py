@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from askwell.records import Entry
 from askwell.runtime.scanning import CompactScan, ExactScan
+from askwell.storage.links import LinkTarget
 from askwell.storage.store import Store
 from askwell.text.words import fold, stem
 
@@ -94,6 +95,10 @@ class Search:
         """Where an entry stands in the arrays that the look-ups give."""
         row = self._store.row_of(id)
         return None if row is None else int(np.searchsorted(self._rows, row))
+
+    def is_link_target(self, place: int, target: LinkTarget) -> bool:
+        """Whether the entry at this place is still the one that an editor linked."""
+        return target.is_still(self.entry(place), self._store)
 
     def rarity(self, term: str) -> float:
         """Inverse document frequency, scaled so that a term which no entry has gets 1 in any library."""
