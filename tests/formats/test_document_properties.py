@@ -61,11 +61,16 @@ def mutated(data, chance):
 def test_a_damaged_file_gives_whole_entries_or_a_message(save, name):
     files = as_files([["Take one."], ["Take two."]]) | {"a.html": PAGE, "a.nxml": ARTICLE, "a.xml": TOPICS}
     content = (files | {"a.zip": zipped(files), "a.tar": tarred(files, "")})[name]
-    chance = random.Random(7)
-    for _ in range(25):
+    data = content if isinstance(content, bytes) else content.encode()
+    assert sections(save(name, data))
+    chance, still_read = random.Random(7), 0
+    # Heavy damage is mostly refused, so single bytes are changed too.
+    places = range(0, len(data), len(data) // 25 + 1)
+    lightly = [data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :] for at in places]
+    for damaged in [*(mutated(data, chance) for _ in range(25)), *lightly]:
         with suppress(InputError):
-            entries, skipped = read(
-                save(name, mutated(content if isinstance(content, bytes) else content.encode(), chance))
-            )
+            entries, skipped = read(save(name, damaged))
             assert entries or skipped
             assert all(entry.id and entry.title and entry.text.strip().encode() for entry in entries)
+            still_read += bool(entries)
+    assert still_read, "no damaged copy gave an entry, so none was checked"

@@ -4,6 +4,7 @@ import io
 import json
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 from openpyxl import Workbook
@@ -52,11 +53,25 @@ def with_a_stray_cell(place):
 
 
 def ods_of_repeats(rows, columns):
-    sheet = (
-        f'<table:table table:name="A"><table:table-row table:number-rows-repeated="{rows}">'
+    return ods(
+        f'<table:table-row table:number-rows-repeated="{rows}">'
         f'<table:table-cell table:number-columns-repeated="{columns}" office:value-type="string">'
-        "<text:p>x</text:p></table:table-cell></table:table-row></table:table>"
+        "<text:p>x</text:p></table:table-cell></table:table-row>"
     )
+
+
+def ods_with_a_stray_cell(row, column):
+    cell = '<table:table-cell office:value-type="string"><text:p>x</text:p></table:table-cell>'
+    gap = f'<table:table-cell table:number-columns-repeated="{column - 1}"/>'
+    return ods(
+        f"<table:table-row>{cell}</table:table-row>"
+        f'<table:table-row table:number-rows-repeated="{row - 2}">{gap}</table:table-row>'
+        f"<table:table-row>{gap}{cell}</table:table-row>"
+    )
+
+
+def ods(rows):
+    sheet = f'<table:table table:name="A">{rows}</table:table>'
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
@@ -70,7 +85,9 @@ def ods_of_repeats(rows, columns):
 def test_every_reader_refuses_under_a_cap_on_memory(save):
     cases = {
         "stray-cell.xlsx": (with_a_stray_cell("XFD1048576"), "more cells than the limit"),
-        "repeats.ods": (ods_of_repeats(1_000_000, 16_000), "cannot be opened as a workbook"),
+        "repeats.ods": (ods_of_repeats(1_000_000, 16_000), "more cells than the limit"),
+        "far-cell.xlsx": (with_a_stray_cell("AU1048576"), "reaches row 1,048,576 and column 47"),
+        "far-cell.ods": (ods_with_a_stray_cell(1_048_576, 47), "reaches row 1,048,576 and column 47"),
         "ragged.csv": ("question," * 10_000 + "\n" + "x\n" * 6000, "more cells than the limit"),
         "keys.jsonl": ("".join(f'{{"k{n}": 1}}\n' for n in range(7100)), "more cells than the limit"),
         "lines.txt": ("\n" * (limits.MAX_LINES + 1), "more lines than the limit"),
@@ -93,6 +110,28 @@ def test_what_is_within_the_limits_is_read(save):
     assert read_table(save("a.xlsx", with_a_stray_cell("Z2000"))).rows[0].number == 2000
     assert len(read_table(save("a.ods", ods_of_repeats(3, 2))).columns) == 2
     assert len(read_table(save("a.json", json.dumps([{"a": [n]} for n in range(1000)]))).rows) == 1000
+
+
+@pytest.mark.parametrize("name", ["lines.csv", "commas.csv", "lines.tsv", "rows.xlsx"])
+def test_blank_rows_take_no_room(save, name):
+    count = 100_000
+    gap = ", \n" if name == "commas.csv" else "\n"
+    text = f'question,answer\n{gap * count}x,"a"\n'.replace(",", "\t" if name == "lines.tsv" else ",")
+    path = save(name, with_a_stray_cell(f"A{count + 2}") if name == "rows.xlsx" else text)
+    read_table(save("warm-up.xlsx", with_a_stray_cell("A2")))
+    tracemalloc.start()
+    try:
+        (row,) = read_table(path).rows
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (row.number, row["question"]) == (count + 2, "x")
+    assert peak < 40 * count  # a list for each row would take more
+
+
+def test_a_sheet_that_starts_away_from_its_corner_keeps_its_places(save):
+    table = read_table(save("a.xlsx", {"A": [[], [None, "question", None], [], [None, "Why?", "x"]]}))
+    assert [(row.number, row.cells) for row in table.rows] == [(4, {"question": "Why?", "column 3": "x"})]
 
 
 def test_a_pipe_and_a_draft_are_limited(save, monkeypatch):

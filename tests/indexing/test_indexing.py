@@ -113,6 +113,18 @@ def test_ids_that_repeat_are_made_unique_and_stay_put(library, content):
     assert {"flu": "A virus.", "a:flu": "Yes."}.items() <= texts(library).items()
 
 
+def test_rows_that_share_an_id_keep_theirs_when_reordered_and_edited(library, content):
+    rows = [f"same,Question {number}?,Answer {number}.\n" for number in range(5)]
+    (content / "a.csv").write_text("id,question,answer\n" + "".join(rows))
+    library.index(content)
+    before = texts(library)
+    (content / "a.csv").write_text(
+        "id,question,answer\n" + "".join(reversed(rows)).replace("Answer", "Reply")
+    )
+    assert counts(library.index(content)) == (0, 5, 0, 3)
+    assert texts(library) == {id: text.replace("Answer", "Reply") for id, text in before.items()}
+
+
 def test_a_broken_file_in_a_folder_is_skipped_and_keeps_its_entries(library, content):
     (content / "faq.csv").write_text("colour,size\nred,3\n")
     report = library.index(content)

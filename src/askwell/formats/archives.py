@@ -26,6 +26,8 @@ from askwell.formats.limits import (
 )
 from askwell.records import Skipped
 
+ARCHIVE_MEMBER = "archive_member"
+"""The key in an entry's metadata for its file's path inside an archive."""
 _SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _DAMAGE = (*ZIP_ERRORS, tarfile.TarError, lzma.LZMAError, IndexError)
 _LINK = "a link or a device inside an archive"

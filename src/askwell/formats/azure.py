@@ -37,7 +37,6 @@ def _row(record: dict[str, Any]) -> dict[str, Any]:
     labels = record.pop("metadata", None)
     if isinstance(labels, list):
         labels = {str(pair.get("name")): pair.get("value") for pair in map(_lower, labels) if pair}
-    # Suggestions are what users typed, which nobody has vetted.
-    for name in ("activelearningsuggestions", "alternatequestionclusters", "suggestedquestions"):
-        record.pop(name, None)
+    # In these exports an editor's wordings are `questions`, and this field holds askers' suggestions.
+    record["suggestedquestions"] = record.pop("alternatequestions", None) or record.get("suggestedquestions")
     return {**record, "IsContextOnly": dialog.get("iscontextonly") or False, "metadata": labels}

@@ -5,16 +5,20 @@ import datetime
 import io
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from askwell.errors import InputError
 from askwell.formats.limits import MAX_NESTING, check_cells, nested_too_deeply
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
 Grid = list[tuple[int, list[str]]]
-"""Rows of cells, each with the number under which an editor shows it."""
+"""The rows that are not blank, each with the number under which an editor shows it."""
 
 _SPACE = re.compile(r"\s*")
 _PADDING_AFTER_QUOTE = r'(?<=") +(?={}|$)'
@@ -46,14 +50,14 @@ def split_delimited(text: str, delimiter: str, name: str) -> Grid:
     if delimiter == "\t" and '"' in text:
         # Many programs write tabs with no quoting, and two stray quotes would then join whole rows.
         plain = _split_plain(text)
-        widths = {len(cells) for _, cells in plain if cells != [""]}
+        widths = {len(cells) for _, cells in plain}
         if len(widths) == 1 and widths != {1} and len(plain) != len(grid):
             return plain
     return grid
 
 
 def _split_plain(text: str) -> Grid:
-    return [(number, line.split("\t")) for number, line in enumerate(text.removesuffix("\n").split("\n"), 1)]
+    return [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
 def _split_quoted(text: str, delimiter: str, name: str) -> Grid:
@@ -61,12 +65,14 @@ def _split_quoted(text: str, delimiter: str, name: str) -> Grid:
     padded = f'{delimiter} "' in text or f"{delimiter}  " in text
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=padded, strict=True)
     grid: Grid = []
+    number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            grid.append((number, cells))
+            if cells and "".join(cells).strip():
+                grid.append((number, cells))
     except csv.Error as error:
         raise InputError(
-            f"{name}, row {len(grid) + 1}: a cell starts with a quotation mark but does not end with one. "
+            f"{name}, row {number + 1}: a cell starts with a quotation mark but does not end with one. "
             'Put the whole cell in quotation marks, and double those inside it ("").'
         ) from error
     return grid
@@ -84,20 +90,31 @@ def split_workbook(data: bytes, name: str) -> list[Sheet]:
             sheet = workbook.get_sheet_by_name(about.name)
             last_row, last_column = sheet.end or (0, 0)
             check_cells((last_row + 1) * (last_column + 1), name)
-            rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-            # A cell merged downwards belongs to each of its rows, but is stored in the first alone.
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-                for row in rows[top + 1 : bottom + 1]:
-                    if left < len(row) and any(row):
-                        row[left] = rows[top][left]
-            sheets.append(
-                Sheet(about.name, list(enumerate(rows, 1)), about.visible != SheetVisibleEnum.Visible)
-            )
+            sheets.append(Sheet(about.name, _sheet_grid(sheet), about.visible != SheetVisibleEnum.Visible))
     except CalamineError as error:
         raise InputError(
             f"{name} cannot be opened as a workbook ({error}). Save it as XLSX or CSV, with no password."
         ) from error
     return sheets
+
+
+def _sheet_grid(sheet: "CalamineSheet") -> Grid:
+    if sheet.start is None:
+        return []
+    # The reader leaves out the empty columns on the left, but not the empty rows at the top.
+    margin = [""] * sheet.start[1]
+    rows = {
+        place: margin + list(map(_cell_text, row))
+        for place, row in enumerate(sheet.iter_rows())
+        if row.count("") < len(row)
+    }
+    places = list(rows)
+    # A cell merged downwards belongs to each of its rows, but is stored in the first alone.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        if left < len(rows.get(top, ())):
+            for place in places[bisect_right(places, top) : bisect_right(places, bottom)]:
+                rows[place][left] = rows[top][left]
+    return [(place + 1, row) for place, row in rows.items()]
 
 
 def _cell_text(value: object) -> str:

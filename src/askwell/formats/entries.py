@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from askwell.errors import InputError
-from askwell.formats.archives import Member, is_archive, unpack
+from askwell.formats.archives import ARCHIVE_MEMBER, Member, is_archive, unpack
+from askwell.formats.askers_words import leave_out_askers_words
 from askwell.formats.azure import azure_table
 from askwell.formats.beir import is_corpus, read_corpus
 from askwell.formats.dates import settle_dates
@@ -32,6 +33,7 @@ from askwell.formats.sources import (
     why_not_content_among,
 )
 from askwell.formats.tables import TABLE_SUFFIXES, read_sheets
+from askwell.formats.textfile import readable_path
 from askwell.formats.xml import parse_xml
 from askwell.records import Entry, Skipped
 
@@ -99,7 +101,7 @@ def _read_member(
         found = _read_file(member.data, member.path, columns, split)
     except InputError as error:
         return [Skipped(str(member.path), str(error))]
-    origin = {"archive_member": inside.as_posix()}
+    origin = {ARCHIVE_MEMBER: inside.as_posix()}
     return [
         replace(item, metadata={**item.metadata, **origin}) if isinstance(item, Entry) else item
         for item in found
@@ -110,12 +112,13 @@ def _read_file(
     data: bytes, path: Path, columns: Mapping[str, str], split: Split | None
 ) -> list[Entry | Skipped]:
     items: list[Entry | Skipped] = []
+    path = readable_path(path)
     try:
         for item in _read_format(data, path, columns):
             items += headed_entries(item, split) if isinstance(item, Outline) else [item]
     except RecursionError as error:
         raise nested_too_deeply(path) from error
-    return list(settle_dates(items, path))
+    return list(settle_dates(leave_out_askers_words(items, path), path))
 
 
 def _read_format(data: bytes, path: Path, columns: Mapping[str, str]) -> Iterable[Entry | Outline | Skipped]:

@@ -3,12 +3,14 @@
 import ast
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from askwell.errors import InputError
+from askwell.formats.askers_words import names_askers_words
 from askwell.formats.ids import make_id
 from askwell.formats.tables import Row, Table, column_key
 from askwell.records import Entry, Skipped
@@ -56,7 +58,7 @@ class _Layout:
 
 def read_faq(sheets: list[Table], path: Path, columns: Mapping[str, str]) -> Iterator[Entry | Skipped]:
     """The entries of every sheet that has questions and answers. `columns` overrides columns by role."""
-    entries: dict[tuple[str, str], Entry] = {}
+    rows: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     problems, skipped = [], []
     for table in sheets:
         try:
@@ -70,13 +72,12 @@ def read_faq(sheets: list[Table], path: Path, columns: Mapping[str, str]) -> Ite
             if isinstance(entry, Skipped):
                 skipped.append(entry)
             else:
-                key = entry.id, entry.text
-                entries[key] = _merge(entries[key], entry) if key in entries else entry
+                rows[entry.id, entry.text].append(entry)
     if len(problems) == len(sheets):
         raise max(problems, key=lambda problem: problem[0])[1]
-    if not entries and not skipped:
+    if not rows and not skipped:
         skipped.append(Skipped(str(path), "a header but no rows"))
-    yield from entries.values()
+    yield from map(_merge, rows.values())
     yield from skipped
 
 
@@ -100,6 +101,11 @@ def _find_layout(table: Table, overrides: Mapping[str, str]) -> _Layout:
     wordings, synonyms = several("wordings"), several("synonyms")
     used = {*found.values(), *wordings, *synonyms}
     azure = table.find(["QnaId", "IsContextOnly"]) or (table.find(["Metadata"]) and table.find(["Source"]))
+    if azure and (unvetted := next(filter(names_askers_words, filter(None, used)), None)):
+        raise InputError(
+            f"{table.name}: the column '{unvetted}' holds askers' own words, which are never stored. "
+            "Choose another column."
+        )
     return _Layout(
         *(question, answer, found["id"], found["url"], found["source"], wordings, synonyms),
         metadata=[name for name in table.columns if name not in used],
@@ -187,12 +193,15 @@ def _distinct(items: Iterable[str], *, but: str = "") -> tuple[str, ...]:
     return tuple(item for item in dict.fromkeys(items) if item != but)
 
 
-def _merge(first: Entry, again: Entry) -> Entry:
+def _merge(rows: list[Entry]) -> Entry:
     """Rows that share an id and an answer are wordings of one entry."""
+    first = rows[0]
+    if len(rows) == 1:
+        return first
     return replace(
         first,
-        url=first.url or again.url,
-        wordings=_distinct([*first.wordings, again.title, *again.wordings], but=first.title),
-        synonyms=_distinct(first.synonyms + again.synonyms),
-        metadata={**again.metadata, **first.metadata},
+        url=next((row.url for row in rows if row.url), None),
+        wordings=_distinct((text for row in rows for text in (row.title, *row.wordings)), but=first.title),
+        synonyms=_distinct(name for row in rows for name in row.synonyms),
+        metadata={key: value for row in reversed(rows) for key, value in row.metadata.items()},
     )

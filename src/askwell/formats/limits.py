@@ -20,6 +20,8 @@ MAX_TEXT_BYTES = 100 * _MB
 MAX_LINES = 10_000_000
 MAX_CELLS = 50_000_000
 """Rows times columns: empty cells take room too."""
+MAX_SPARSE_CELLS = 10_000_000
+"""The same for a sheet in which fewer than one cell in a hundred is filled."""
 MAX_TAGS = 4_000_000
 MAX_NESTING = 256
 """Elements inside elements, or JSON values inside values. It is also the XML parser's own limit."""
@@ -37,6 +39,8 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Ove
 
 # A cell that has only a format closes its own tag.
 _FILLED_CELL = re.compile(rb"""[<:]c [^<>]{0,99}?\br=["']([A-Z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
+_ODS_REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,12})""")
 
 
 def read_limited(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -156,18 +160,46 @@ def check_workbook(data: bytes, name: str | Path) -> None:
             member.file_size += 1
             if len(part := unzip(archive, member)) == member.file_size:
                 raise zipfile.BadZipFile("a part is larger than it declares")
-            check_cells(cells := cells + _cells_spanned(part), name)
+            rows, columns, filled = (_ods_extent if member.filename == "content.xml" else _xlsx_extent)(part)
+            check_cells(cells := cells + rows * columns, name)
+            # The workbook reader makes room for every cell up to the farthest, however few are filled.
+            if rows * columns > max(MAX_SPARSE_CELLS, 100 * filled):
+                raise InputError(
+                    f"{name} has a nearly empty sheet that reaches row {rows:,} and column {columns:,}, "
+                    f"past the limit of {MAX_SPARSE_CELLS:,} cells. Delete the stray cells there."
+                )
     except ZIP_ERRORS as error:
         raise InputError(
             f"{name} cannot be opened as a workbook ({error}). Save it as XLSX or CSV, with no password."
         ) from error
 
 
-def _cells_spanned(sheet: bytes) -> int:
-    """The workbook reader makes room for every cell up to the farthest, however few are filled."""
-    rows, letters = 0, {b""}
+def _xlsx_extent(sheet: bytes) -> tuple[int, int, int]:
+    """The last row and the last column that have a filled cell, and how many cells are filled."""
+    rows, letters, filled = 0, {b""}, 0
     for cell in _FILLED_CELL.finditer(sheet):
         rows = max(rows, int(cell[2]))
         letters.add(cell[1])
+        filled += 1
     last = max(letters, key=lambda column: (len(column), column))
-    return rows * sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
+    columns = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
+    return rows, columns, filled
+
+
+def _ods_extent(content: bytes) -> tuple[int, int, int]:
+    """As `_xlsx_extent`, for the largest sheet of an ODS file, which writes a run of cells only once."""
+    extents = [(0, 0, 0)]
+    row = column = 0
+    for tag in _ODS_TAG.finditer(content):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
+        if tag[1] == b"table":
+            extents.append((0, 0, 0))
+            row = 0
+        elif tag[1] == b"table-row":
+            row, column = row + repeats, 0
+        else:
+            column += repeats
+            if b"value-type" in tag[2]:
+                _, columns, filled = extents[-1]
+                extents[-1] = row, max(columns, column), filled + 1
+    return max(extents, key=lambda extent: extent[0] * extent[1])

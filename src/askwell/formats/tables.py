@@ -134,7 +134,7 @@ def read_sheets(
     check_workbook(data, name)
     tables, hidden = [], []
     if data.startswith(_WORKBOOK_STARTS) or (data and suffix in _WORKBOOKS):
-        sheets = [sheet for sheet in split_workbook(data, name) if any(any(row) for _, row in sheet.grid)]
+        sheets = [sheet for sheet in split_workbook(data, name) if sheet.grid]
         for sheet in sheets:
             place = f"{name}, sheet '{sheet.name}'" if len(sheets) > 1 else name
             if sheet.hidden:
@@ -197,7 +197,7 @@ def _delimited_table(text: str, name: str, keys: set[str], keep_empty: bool, del
     header = _header_index([cells for _, cells in grid], keys)
     if header is not None and len(grid[header][1]) == 1:
         # With one column there is nothing to delimit, and people type commas without quoting them.
-        grid = [(number, [delimiter.join(cells)] if any(cells) else []) for number, cells in grid]
+        grid = [(number, [delimiter.join(cells)]) for number, cells in grid]
     return _grid_table(grid, name, keys, keep_empty)
 
 
@@ -255,15 +255,25 @@ def _grid_table(grid: Grid, name: str, keys: set[str], keep_empty: bool) -> Tabl
                 copies[title] = copies.get(title, 1) + 1
                 column = f"{title} {copies[title]}"
             places[column] = place
+    filled = {number: cells for number, cells in body if any(cells)}
     # Joined exports repeat their header.
     folded = [title.casefold() for title in header]
-    if len(places) > 1:
-        body = [(number, cells) for number, cells in body if not _is_header(cells, folded)]
-    filled = [index for index, (_, cells) in enumerate(body) if any(cells)]
+    repeats = {number for number, cells in filled.items() if len(places) > 1 and _is_header(cells, folded)}
+    numbers: Sequence[int] = [number for number in filled if number not in repeats]
+    if keep_empty and numbers:
+        numbers = range(grid[start][0] + 1, numbers[-1] + 1)
+        check_cells(len(numbers) * len(header), name)
+    blank = dict.fromkeys(places, "")
     rows = (
-        Row(number, {column: cells[place] for column, place in places.items()}, f"{name}, row {number}")
-        for number, cells in (body[: filled[-1] + 1] if filled else [])
-        if keep_empty or any(cells)
+        Row(
+            number,
+            {column: filled[number][place] for column, place in places.items()}
+            if number in filled
+            else blank,
+            f"{name}, row {number}",
+        )
+        for number in numbers
+        if number not in repeats
     )
     return Table(name, tuple(places), tuple(rows))
 

@@ -53,6 +53,11 @@ def decode_text(data: bytes, name: str) -> str:
     return _LINE_END.sub("\n", text.replace("\0", "").replace("\ufeff", ""))
 
 
+def readable_path(path: Path) -> Path:
+    """`path` for ids and titles: bytes of its name that are not UTF-8 are read as Windows-1252."""
+    return Path(str(path).translate(_WINDOWS))
+
+
 def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

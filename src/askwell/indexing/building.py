@@ -1,17 +1,15 @@
 """From files to a library. All reading and embedding is done before the one short write."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from askwell.errors import InputError
-from askwell.formats.entries import may_hold_tables, read_entries
-from askwell.formats.headed import Split
-from askwell.formats.sources import find_sources
-from askwell.indexing.changes import Changes, plan_changes
+from askwell.indexing.changes import Changes, Incoming, entry_digest, plan_changes
 from askwell.indexing.labelling import Labeller
+from askwell.indexing.sources import read_sources
 from askwell.indexing.unfinished import unfinished_work
 from askwell.indexing.vectors import embed_entries, vector_texts
 from askwell.models import Models
@@ -19,7 +17,9 @@ from askwell.progress import Progress
 from askwell.records import Entry, Skipped
 from askwell.storage.database import changed_meanwhile
 from askwell.storage.journal import text_hash
+from askwell.storage.links import REPLACED
 from askwell.storage.store import Store, Stored, entry_version, open_store
+from askwell.storage.upkeep import CLEAN, erase_deleted_text
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,28 @@ def index_paths(
     settings: dict[str, Any] = {}
     stored: list[Stored] = []
     known_vectors: set[bytes] = set()
+    with_askers_words: set[int] = set()
     if library.exists():
         with open_store(library) as store:
             settings, stored, known_vectors = store.settings(), store.stored(), store.vector_keys()
-    # Without the flags of last time, another column might pass for the vetted answers.
-    remembered = settings.get("columns", {})
+            with_askers_words = store.rows_with_askers_words()
+
+    def load(wanted: Iterable[Stored]) -> dict[int, Entry]:
+        return _entries(library, list(wanted), settings.get("revision"))
+
     labeller = Labeller()
-    read, skipped = _read_sources(
-        paths, lambda file: columns or remembered.get(file), labeller.split, progress
+    sources = read_sources(
+        paths, columns or {}, settings.get("columns", {}), stored, load, labeller.split, progress
     )
-    tables = {file: dict(columns) for file in read if columns and may_hold_tables(Path(file))}
-    changes = plan_changes(stored, read, [path.resolve() for path in paths if path.is_dir()])
+    read, skipped = sources.entries, sources.skipped
+    folders = [path.resolve() for path in paths if path.is_dir()]
+    changes = plan_changes(stored, read, sources.predecessors, sources.former, folders)
+    # An entry is loaded without askers' words, so storing it again erases them.
+    outgoing = set(changes.outgoing)
+    to_clean = [old for old in stored if old.row in with_askers_words and old not in outgoing]
+    for old, entry in zip(to_clean, load(to_clean).values(), strict=True):
+        own = replace(entry, id=old.own_id)
+        changes.changed.append((old, Incoming(own, old.id, old.file, entry_digest(own), is_edit=True)))
     if not any(read.values()) and not changes.removed:
         why = f" ({skipped[0].where}: {skipped[0].reason.rstrip('.')})" if skipped else ""
         raise InputError(
@@ -67,10 +78,12 @@ def index_paths(
     models = load_models(settings)
     kept = {}
     if any(settings.get(name) != models.settings()[name] for name in ("encoder_fingerprint", "precision")):
-        kept = _entries(library, set(stored) - set(changes.outgoing))
+        kept = load(set(stored) - set(changes.outgoing))
     entries = [*kept.values(), *(new.entry for new in changes.incoming)]
     wanted = {key for entry in entries for key in vector_texts(entry, models)} - known_vectors
-    new_settings = {**settings, **models.settings(), "columns": remembered | tables}
+    # Earlier versions may have left askers' words in the file, also in those of its pages that are now free.
+    is_clean = not with_askers_words and settings.get(CLEAN, not settings)
+    new_settings = {**settings, **models.settings(), "columns": sources.columns, CLEAN: is_clean}
     embedded, notices = 0, _notices(changes, {old.file for old in stored} - read.keys(), skipped)
     if changes.incoming or changes.removed or changes.moved or new_settings != settings:
         with unfinished_work(library) as work:
@@ -86,6 +99,13 @@ def index_paths(
                 store.add_vectors(work.vectors(wanted))
                 _write(store, changes, kept, models, progress)
                 store.finish(new_settings)
+    if not is_clean:
+        erase_deleted_text(library)
+    if with_askers_words:
+        notices += (
+            f"Erased askers' own words from entries that held them ({len(with_askers_words):,}). "
+            "Delete earlier copies and backups of the library.",
+        )
     if resumed := len(wanted) - embedded:
         notices += (f"Went on from an interrupted run, which had finished {resumed:,} vectors.",)
     return IndexReport(
@@ -100,36 +120,11 @@ def index_paths(
     )
 
 
-def _read_sources(
-    paths: Sequence[Path],
-    columns_of: Callable[[str], Mapping[str, str] | None],
-    split: Split,
-    progress: Progress,
-) -> tuple[dict[str, list[Entry]], list[Skipped]]:
-    """The entries of each file. A bad file stops the run if it was named, and is skipped if it was found."""
-    files, skipped = find_sources(paths)
-    named = {path.resolve() for path in paths}
-    read: dict[str, list[Entry]] = {}
-    for done, file in enumerate(files, 1):
-        absolute = file.resolve()
-        try:
-            items = list(read_entries(file, columns_of(str(absolute)), split=split))
-        except (InputError, OSError) as error:
-            if absolute in named:
-                raise
-            skipped.append(Skipped(str(absolute), str(error)))
-            continue
-        read[str(absolute)] = [item for item in items if isinstance(item, Entry)]
-        skipped += [item for item in items if isinstance(item, Skipped)]
-        progress("Reading", done, len(files))
-    return read, skipped
-
-
 def _write(
     store: Store, changes: Changes, kept: Mapping[int, Entry], models: Models, progress: Progress
 ) -> None:
     """Apply the changes, and link the entries that are `kept` to the vectors of a new encoder."""
-    earlier = {old.id: _versions(store, old) for old, _ in changes.changed}
+    earlier = {old.id: _versions(store, old) if new.is_edit else [REPLACED] for old, new in changes.changed}
     for old in changes.outgoing:
         store.delete(old.row)
     for old, file in changes.moved:
@@ -151,10 +146,12 @@ def _versions(store: Store, old: Stored) -> list[str]:
     return list(dict.fromkeys([*store.earlier_versions(old.id), latest]))
 
 
-def _entries(library: Path, stored: set[Stored]) -> dict[int, Entry]:
+def _entries(library_path: Path, stored: Sequence[Stored], revision: str | None) -> dict[int, Entry]:
     if not stored:
         return {}
-    with open_store(library) as store:
+    with open_store(library_path) as store:
+        if store.settings().get("revision") != revision:
+            raise changed_meanwhile(library_path)
         return {old.row: store.entry(old.row) for old in stored}
 
 

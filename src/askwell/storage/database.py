@@ -110,6 +110,15 @@ def connect(file: Path) -> sqlite3.Connection:
     return database
 
 
+def vacuum(path: Path) -> None:
+    """Rewrite a library without its free space, all or nothing."""
+    try:
+        with closing(connect(path)) as database:
+            database.execute("VACUUM")
+    except sqlite3.DatabaseError as error:
+        raise explain(error, path) from error
+
+
 def changed_meanwhile(path: Path) -> LibraryError:
     return LibraryError(f"Another program changed {path} meanwhile. Run the command again.")
 

@@ -3,9 +3,15 @@
 import sqlite3
 from dataclasses import dataclass
 
+from askwell.formats.archives import ARCHIVE_MEMBER
 from askwell.records import Entry
 from askwell.storage.journal import Journal, change_setting, setting, text_hash
 from askwell.storage.store import UNRECORDED_VERSIONS, Store, entry_version
+
+SHORTEST_DISTINCT_TEXT = 40
+"""In characters. Unrelated entries share shorter texts, such as "Yes."."""
+REPLACED = "replaced"
+"""Stands for the past of an entry that took its id over from other content."""
 
 
 @dataclass(frozen=True)
@@ -26,16 +32,21 @@ class LinkTarget:
         if entry_version(self.title, self.content_hash) in earlier:
             return True
         # No edit is on record, as after a rebuild. The id may have passed to a twin, or to another file.
-        if store.has_other_entry_titled(self.title, entry.id):
+        if REPLACED in earlier or store.has_other_entry_titled(self.title, entry.id):
             return False
-        return UNRECORDED_VERSIONS in earlier or self.file_hash == text_hash(store.file_of(entry.id))
+        if (same_text and len(entry.text) >= SHORTEST_DISTINCT_TEXT) or UNRECORDED_VERSIONS in earlier:
+            return True
+        return same_title and self.file_hash == _file_hash(entry, store)
 
 
 def target_of(entry: Entry, store: Store) -> LinkTarget:
     """What to record of an entry that is being linked."""
     has_twin = store.has_other_entry_titled(entry.title, entry.id)
-    file_hash = "" if has_twin else text_hash(store.file_of(entry.id))
-    return LinkTarget(entry.title, text_hash(entry.text), file_hash)
+    return LinkTarget(entry.title, text_hash(entry.text), "" if has_twin else _file_hash(entry, store))
+
+
+def _file_hash(entry: Entry, store: Store) -> str:
+    return text_hash(store.file_of(entry.id) + entry.metadata.get(ARCHIVE_MEMBER, ""))
 
 
 def record_file(journal: Journal, decision_id: int, file_hash: str) -> None:

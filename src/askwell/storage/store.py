@@ -1,6 +1,7 @@
 """Reading and writing the tables of a library."""
 
 import json
+import re
 import sqlite3
 import uuid
 from collections import Counter
@@ -15,6 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.formats.askers_words import MARKERS, vetted_metadata, without_askers_words
 from askwell.records import Entry
 from askwell.storage.database import transaction
 from askwell.storage.journal import text_hash
@@ -74,9 +76,18 @@ class Store:
 
     def stored(self) -> list[Stored]:
         rows = self._database.execute("SELECT row, id, own_id, file, digest, title FROM entries ORDER BY row")
-        return [Stored(*row) for row in rows]
+        return [Stored(row, id, own, _unescape(file), *rest) for row, id, own, file, *rest in rows]
 
     def entry(self, row: int) -> Entry:
+        # Earlier versions stored askers' words, so every way of reading an entry leaves them out.
+        return without_askers_words(self._entry_as_stored(row))
+
+    def rows_with_askers_words(self) -> set[int]:
+        likely = " OR ".join(["metadata || wordings LIKE ?"] * len(MARKERS))
+        rows = self._database.execute(f"SELECT row FROM entries WHERE {likely}", [f"%{m}%" for m in MARKERS])
+        return {row for (row,) in rows.fetchall() if self.entry(row) != self._entry_as_stored(row)}
+
+    def _entry_as_stored(self, row: int) -> Entry:
         sql = f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE row = ?"
         return _entry(self._database.execute(sql, (row,)).fetchone())
 
@@ -102,11 +113,12 @@ class Store:
     def labels(self) -> Iterator[dict[str, str]]:
         """Each entry's metadata and source, in the order of the rows."""
         for source, metadata in self._database.execute("SELECT source, metadata FROM entries ORDER BY row"):
-            yield {"source": source, **json.loads(metadata)}
+            yield {"source": source, **vetted_metadata(json.loads(metadata))}
 
     def entries(self) -> Iterator[Entry]:
         """All entries, one at a time, in the order of the rows."""
-        return map(_entry, self._database.execute(f"SELECT {_ENTRY_COLUMNS} FROM entries ORDER BY row"))
+        rows = self._database.execute(f"SELECT {_ENTRY_COLUMNS} FROM entries ORDER BY row")
+        return (without_askers_words(_entry(row)) for row in rows)
 
     def vector_keys(self) -> set[bytes]:
         return {key for (key,) in self._database.execute("SELECT key FROM vectors")}
@@ -173,7 +185,7 @@ class Store:
         lists = [json.dumps(value) for value in (entry.wordings, entry.synonyms, dict(entry.metadata))]
         row = self._database.execute(
             f"INSERT INTO entries (own_id, file, digest, {_ENTRY_COLUMNS}) VALUES ({', '.join('?' * 11)})",
-            (entry.id, file, digest, id, entry.title, entry.text, entry.source, entry.url, *lists),
+            (entry.id, _escape(file), digest, id, entry.title, entry.text, entry.source, entry.url, *lists),
         ).lastrowid
         assert row is not None
         self._database.execute("INSERT INTO earlier_versions VALUES (?, ?)", (row, " ".join(earlier)))
@@ -191,13 +203,13 @@ class Store:
         return row
 
     def delete(self, row: int) -> None:
-        entry = self.entry(row)
+        entry = self._entry_as_stored(row)
         self._word_changes.subtract(_counted(split_words(f"{_names(entry)}\n{entry.text}")))
         self._database.execute("DELETE FROM terms WHERE rowid = ?", (row,))
         self._database.execute("DELETE FROM entries WHERE row = ?", (row,))
 
     def move(self, row: int, file: str) -> None:
-        self._database.execute("UPDATE entries SET file = ? WHERE row = ?", (file, row))
+        self._database.execute("UPDATE entries SET file = ? WHERE row = ?", (_escape(file), row))
 
     def add_vectors(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
         """Store each key with its vector, given as the bytes of `VECTOR_TYPE`."""
@@ -210,6 +222,10 @@ class Store:
 
     def unlink_vectors(self, row: int) -> None:
         self._database.execute("DELETE FROM entry_vectors WHERE row = ?", (row,))
+
+    def rebuild_word_index(self) -> None:
+        """Drop the terms of deleted entries, which the index otherwise only marks as deleted."""
+        self._database.execute("INSERT INTO terms (terms) VALUES ('rebuild')")
 
     def finish(self, settings: Mapping[str, Any]) -> None:
         """End a change: settle the word counts, drop unused vectors, and start a new revision."""
@@ -224,6 +240,15 @@ class Store:
         stamp = {"revision": uuid.uuid4().hex, "updated": datetime.now(UTC).isoformat(timespec="seconds")}
         rows = [(name, json.dumps(value)) for name, value in {**settings, **stamp}.items()]
         self._database.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows)
+
+
+def _escape(file: str) -> str:
+    """A path in which bytes that are not UTF-8 are spelt out, since SQLite cannot store them as text."""
+    return file.encode(errors="backslashreplace").decode()
+
+
+def _unescape(file: str) -> str:
+    return re.sub(r"\\u(dc[89a-f][0-9a-f])", lambda code: chr(int(code[1], 16)), file)
 
 
 def _any_of(terms: Sequence[str]) -> str:

@@ -10,10 +10,12 @@ from typing import Literal
 
 from askwell.errors import InputError
 from askwell.records import Entry
-from askwell.storage.database import FORMAT_VERSION
+from askwell.storage.database import FORMAT_VERSION, vacuum
 from askwell.storage.store import open_store, require_library
 
 Shared = Literal["title and text", "title", "text"]
+CLEAN = "clean"
+"""The setting that is true once the file is known to hold no trace of askers' words."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,16 @@ def _find_duplicates(entries: Iterable[Entry]) -> tuple[Duplicates, ...]:
 
 def _gist(text: str) -> bytes:
     return hashlib.sha256(" ".join(text.casefold().split()).encode()).digest()[:12]
+
+
+def erase_deleted_text(library_path: Path) -> None:
+    """Rewrite the file without what was deleted from it, which lingers in the word index and free pages."""
+    with open_store(library_path, write=True) as store:
+        store.rebuild_word_index()
+    vacuum(library_path)
+    # Set last, so that the next run makes up for one that was killed.
+    with open_store(library_path, write=True) as store:
+        store.finish({CLEAN: True})
 
 
 def remove_entries(library: Path, targets: Sequence[str | Path]) -> list[str]:
