@@ -68,6 +68,11 @@ def test_a_flag_cannot_choose_them(save):
         list(read_entries(save("a.tsv", EXPORTS["plain.tsv"]), {"wordings": "SuggestedQuestions"}))
 
 
+def test_an_export_that_was_saved_as_text_is_not_read_as_a_leaflet(save):
+    with pytest.raises(InputError, match=r"End its name in \.tsv"):
+        read(save("a.txt", EXPORTS["a.tsv"].encode("utf-16")))
+
+
 def has_them(text):
     return "quillfeather" in text.lower() or "marrowbank" in text.lower()
 

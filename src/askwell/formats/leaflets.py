@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from askwell.errors import InputError
+from askwell.formats.askers_words import names_askers_words
 from askwell.formats.front_matter import describe, split_front_matter
 from askwell.formats.headed import Block, Outline
 from askwell.formats.limits import MAX_TEXT_BYTES, check_size
@@ -31,7 +32,12 @@ class _Heading:
 def read_leaflet(data: bytes, path: Path) -> Iterator[Outline | Skipped]:
     """A `.txt` file is plain text, and any other is Markdown."""
     check_size(len(data), path, MAX_TEXT_BYTES)
-    fields, body, problems = split_front_matter(decode_text(data, str(path)), path)
+    content = decode_text(data, str(path))
+    # A spreadsheet saves a table with tabs as .txt. Read as prose, all its columns would be served.
+    header = content.lstrip().partition("\n")[0].strip()
+    if "\t" in header and names_askers_words(header):
+        raise InputError(f"{path} is a table that holds askers' own words. End its name in .tsv.")
+    fields, body, problems = split_front_matter(content, path)
     if not body.strip():
         raise InputError(f"{path} has no text. Add some, or remove the file.")
     lines = body.split("\n")
