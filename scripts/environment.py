@@ -25,7 +25,8 @@ def install(extra: str = "") -> None:
     if not any(PROGRAMS.glob("pip*")):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     target = f".[{extra}]" if extra else "."
-    pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", target]
-    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+    # Where no version is pinned, an older wheel is better than a newer release that needs a compiler.
+    pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--prefer-binary"]
+    if subprocess.call([*pip, "-c", "constraints.txt", "-e", target], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed. See pip's message above, then run this again.")
     stamp.write_text(wanted)

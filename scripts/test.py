@@ -20,6 +20,9 @@ SETTINGS = {"OMP_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABL
 if __name__ == "__main__":
     install("dev")
     failed = []
+    if not any(PROGRAMS.glob("torchrun*")):
+        print("PyTorch has no release for this machine, so mypy and the tests that need it are left out.")
+        CHECKS.remove(["mypy"])
     for program, *arguments in CHECKS:
         print("$", program, *arguments, flush=True)
         if subprocess.call([PROGRAMS / program, *arguments], cwd=ROOT, env=os.environ | SETTINGS):

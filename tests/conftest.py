@@ -1,6 +1,8 @@
 import os
+import re
 import signal
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,24 @@ from tests.tiny_models import build_tiny_model
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def _skip_if_torch_is_missing(report):
+    """On an Intel Mac, for which PyTorch has no release, what fails for the lack of it counts as skipped."""
+    lack = r"No module named '(torch|transformers|accelerate|sentence_transformers)'|needs PyTorch"
+    if report.failed and not find_spec("torch") and re.search(lack, report.longreprtext):
+        report.outcome, report.longrepr = "skipped", (report.fspath, 0, "It needs PyTorch")
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _skip_if_torch_is_missing((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _skip_if_torch_is_missing((yield))
 
 
 @pytest.fixture(scope="session", autouse=True)

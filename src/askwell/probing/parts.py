@@ -1,5 +1,6 @@
 """The single embeddings of a grid. Each encodes a task once, whatever it is combined with."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -55,7 +56,9 @@ def open_part(name: str, source: Source) -> "_SpecPart | _PluginPart":
     if not isinstance(source, str | Path):
         return _PluginPart(name, source)
     if str(source).startswith(SCRIPT):
-        return _PluginPart(name, load_script(Path(str(source).removeprefix(SCRIPT)).expanduser()))
+        # Path.expanduser would raise where there is no home folder.
+        script = os.path.expanduser(str(source).removeprefix(SCRIPT))  # noqa: PTH111
+        return _PluginPart(name, load_script(Path(script)))
     return _SpecPart(name, str(source))
 
 
