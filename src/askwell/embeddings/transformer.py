@@ -6,7 +6,7 @@ from typing import Literal
 from askwell.embeddings.protocol import Embedding, Vectors, counted, stack
 from askwell.runtime.encoders import SentenceEncoder
 from askwell.runtime.fingerprints import fingerprint
-from askwell.runtime.pipeline import Role
+from askwell.runtime.saved_settings import Role
 
 InputType = Role | Literal["auto"]
 

@@ -11,7 +11,7 @@ from askwell.runtime.adapters import read_adapter
 from askwell.runtime.fingerprints import file_hash, fingerprint
 from askwell.runtime.hub import locate_model, read_settings, weight_files
 from askwell.runtime.network import Network, Precision
-from askwell.runtime.pipeline import POOLINGS, Role, Vector, read_pipeline
+from askwell.runtime.saved_settings import POOLINGS, Role, Vector, read_saved_settings
 
 
 class SentenceEncoder:
@@ -37,16 +37,16 @@ class SentenceEncoder:
         self, name: str | Path, precision: Precision = "fp32", max_tokens: int | None = None
     ) -> None:
         folder = locate_model(name)
-        self._pipeline = pipeline = read_pipeline(folder, str(name), "SentenceTransformer")
-        self.prefixes = pipeline.prefixes
+        self._saved = saved = read_saved_settings(folder, str(name), "SentenceTransformer")
+        self.prefixes = saved.prefixes
         """What goes before a "query", before a "document" and by "default"."""
-        skips_prefix = not pipeline.pools_prefix and any(self.prefixes.values())
-        first_only = pipeline.poolings == ["cls"] and not skips_prefix
+        skips_prefix = not saved.pools_prefix and any(self.prefixes.values())
+        first_only = saved.poolings == ["cls"] and not skips_prefix
         self._network = Network(folder, "first" if first_only else "tokens", precision)
         load_tokenizer = cache(self._network.load_tokenizer)
         self._tokenizers = {
             role: load_tokenizer(
-                min(filter(None, (max_tokens, pipeline.role_tokens.get(role))), default=pipeline.max_tokens)
+                min(filter(None, (max_tokens, saved.role_tokens.get(role))), default=saved.max_tokens)
             )
             for role in self.prefixes
         }
@@ -54,13 +54,13 @@ class SentenceEncoder:
         self.dimension: int = self.encode(["a"]).shape[1]
         self.fingerprint = _model_fingerprint(
             folder,
-            pipeline.poolings,
-            len(pipeline.steps),
+            saved.poolings,
+            len(saved.steps),
             self.prefixes,
             skips_prefix=skips_prefix,
-            residual=pipeline.residual,
-            dimension=pipeline.dimension,
-            role_tokens=pipeline.role_tokens,
+            residual=saved.residual,
+            dimension=saved.dimension,
+            role_tokens=saved.role_tokens,
             cuts_left=self._network.cut_side == "left",
         )
         """Names the model's content. The precision and `max_tokens` are not part of it."""
@@ -82,16 +82,16 @@ class SentenceEncoder:
         """
         if not texts:
             return np.zeros((0, self.dimension), dtype=np.float32)
-        pipeline, tokenizer = self._pipeline, self._tokenizers[role or "default"]
+        saved, tokenizer = self._saved, self._tokenizers[role or "default"]
         prefix = self.prefixes[role or "default"]
-        skipped = tokenizer.count_opening(prefix) if prefix and not pipeline.pools_prefix else 0
+        skipped = tokenizer.count_opening(prefix) if prefix and not saved.pools_prefix else 0
 
         def pool(states: Vector) -> Vector:
             states = states[min(skipped, len(states) - 1) :]
-            vector: Vector = np.concatenate([POOLINGS[pooling](states) for pooling in pipeline.poolings])
-            for step in pipeline.steps:
+            vector: Vector = np.concatenate([POOLINGS[pooling](states) for pooling in saved.poolings])
+            for step in saved.steps:
                 vector = step(vector)
-            return vector[: pipeline.dimension]
+            return vector[: saved.dimension]
 
         return np.stack(self._network.run(self._prepare(texts, role), tokenizer, pool))
 
@@ -146,7 +146,7 @@ class SentenceEncoder:
 
     def _prepare(self, texts: Sequence[str], role: Role | None) -> list[str]:
         prefix = self.prefixes[role or "default"]
-        return [prefix + (text.lower() if self._pipeline.lowercase else text) for text in texts]
+        return [prefix + (text.lower() if self._saved.lowercase else text) for text in texts]
 
 
 class CrossEncoder:
@@ -182,11 +182,11 @@ class CrossEncoder:
             self.fingerprint = _model_fingerprint(adapter.base, self.labels, file_hash(adapter.weights))
         else:
             folder = locate_model(name)
-            pipeline = read_pipeline(folder, str(name), "CrossEncoder")
+            saved = read_saved_settings(folder, str(name), "CrossEncoder")
             self.labels = _read_labels(folder, str(name))
-            self._prefix, self._lowercase = pipeline.prefixes["default"], pipeline.lowercase
+            self._prefix, self._lowercase = saved.prefixes["default"], saved.lowercase
             self._network = Network(folder, "logits", precision)
-            self._tokenizer = self._network.load_tokenizer(max_tokens or pipeline.max_tokens)
+            self._tokenizer = self._network.load_tokenizer(max_tokens or saved.max_tokens)
             self.fingerprint = _model_fingerprint(
                 folder,
                 self.labels,

@@ -68,7 +68,7 @@ _DENSE_SETTINGS = dict.fromkeys(
 
 
 @dataclass(frozen=True)
-class Pipeline:
+class SavedSettings:
     prefixes: dict[str, str]
     """The prompt for a "query", for a "document" and by "default"."""
     lowercase: bool
@@ -84,7 +84,7 @@ class Pipeline:
     """How many of a vector's first numbers are kept."""
 
 
-def read_pipeline(folder: Path, name: str, model_type: ModelType) -> Pipeline:
+def read_saved_settings(folder: Path, name: str, model_type: ModelType) -> SavedSettings:
     """The settings in `folder` for use as this type of model. A plain transformer gets the defaults."""
     settings = read_settings(folder / "config_sentence_transformers.json")
     modules = read_settings(folder / "modules.json")
@@ -119,7 +119,7 @@ def read_pipeline(folder: Path, name: str, model_type: ModelType) -> Pipeline:
     prefixes = _prefixes(settings, name)
     limit = _flatten(transformer).get("processing_kwargs.text.max_length")
     own_limits = {role: transformer.get(f"{role}_length") for role in ("query", "document")}
-    return Pipeline(
+    return SavedSettings(
         prefixes={role: prefix.lower() if lowercase else prefix for role, prefix in prefixes.items()},
         lowercase=lowercase,
         max_tokens=limit or transformer.get("max_seq_length") or _tokenizer_limit(folder),
