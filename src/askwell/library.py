@@ -22,9 +22,10 @@ from askwell.errors import AskwellError, InputError, LibraryError
 from askwell.formats.abbreviations import read_abbreviations
 from askwell.formats.limits import MAX_MESSAGE_CHARACTERS
 from askwell.indexing.building import IndexReport, index_paths
+from askwell.language.vocabulary import load_vocabulary
 from askwell.models import Models, choose_models
 from askwell.progress import Progress, silent
-from askwell.records import Entry
+from askwell.records import Entry, SynonymSet
 from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.network import Precision
 from askwell.snapshot import Snapshot
@@ -209,7 +210,8 @@ class Library:
                         )
                     self._index = Index(store)
                 search = Search(store, self._index)
-            yield Snapshot(settings, search, models, self._abbreviations)
+            synonyms = tuple(SynonymSet(tuple(names), kind) for names, kind in settings.get("synonyms", ()))
+            yield Snapshot(settings, search, models, load_vocabulary(synonyms), self._abbreviations)
 
     def fingerprints(self) -> Fingerprints:
         """What its weights and threshold depend on. It serves Askwell's own tools, and may change."""

@@ -22,6 +22,15 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class SynonymSet:
+    """An owner's names for one thing, such as a medicine and its local brands."""
+
+    names: tuple[str, ...]
+    kind: str = ""
+    """Either "medicine", "procedure", "condition" or empty."""
+
+
+@dataclass(frozen=True)
 class Skipped:
     """Something that was passed over, and why."""
 

@@ -4,16 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from askwell.language.differences import compare
+from askwell.claims.objections import find_objection
 from askwell.language.statements import Statement
-from askwell.records import Entry
-
-TERMS = {"psoriasis", "rosacea", "hypothyroidism", "hyperthyroidism", "eliquis", "diarrhea", "haemophilia"}
 
 
 def difference(claim, sentence, title="Advice"):
-    entry = Entry("id", title, sentence)
-    return compare(Statement(claim), Statement(sentence), entry, TERMS.__contains__).difference
+    return find_objection(Statement(claim), Statement(sentence), Statement(title))
 
 
 @pytest.mark.parametrize(

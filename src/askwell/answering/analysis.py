@@ -1,5 +1,6 @@
 """What a query is about (its entities) and what it asks of them (its topics)."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from askwell.answering.candidates import Candidate
 from askwell.language.known_names import find_names
 from askwell.language.questions import Query, key_terms
+from askwell.language.statements import Statement
 from askwell.language.titles import GENERIC_TERMS, Name, named_share
 from askwell.language.topics import FRAME_TERMS, TOPICS
 from askwell.models import Models
@@ -16,12 +18,19 @@ from askwell.pairs.aspects import without_subject
 from askwell.text.words import WORD, fold, split_words, stem
 
 _LONGEST_QUESTION = 40
+_MOST_COMPARED, _LONGEST_COMPARED = 8, 60
 _CLEAR_TOPIC = 0.2
 
 
 @dataclass(frozen=True)
 class Analysis:
     query: Query
+    statement: Statement
+    """What the query says."""
+    context: Statement
+    """What the whole message says."""
+    questions: Sequence[Statement]
+    """What each of the query's questions says."""
     question: str
     """As much of the question as the cross-encoders read."""
     terms: frozenset[str]
@@ -39,7 +48,11 @@ class Analysis:
 
 
 def analyse(
-    query: Query, vector: NDArray[np.float32], candidates: Sequence[Candidate], models: Models
+    query: Query,
+    vector: NDArray[np.float32],
+    candidates: Sequence[Candidate],
+    message: Statement,
+    models: Models,
 ) -> Analysis:
     """The subjects of the retrieved `candidates` give the library's own names for things."""
     terms, keywords = frozenset(key_terms(query.text)), _keywords(query.text, vector, models)
@@ -51,8 +64,15 @@ def analyse(
     # "Is there a cure?" means nothing to a model without what the story before it was about.
     if entities and _core(entities[0]).isdisjoint(key_terms(question)):
         question = f"{entities[0].text}: {question}"
+    statement = message if query.text == message.written else Statement(query.text, message.vocabulary)
     return Analysis(
         query,
+        statement,
+        message,
+        [
+            statement if text == query.text else Statement(text, message.vocabulary)
+            for text in _questions(query)
+        ],
         question,
         terms,
         frozenset(key_terms(query.question)),
@@ -60,6 +80,12 @@ def analyse(
         entities,
         models.topics([masked])[0],
     )
+
+
+def _questions(query: Query) -> list[str]:
+    """The first few questions, each cut short. The rest counts as background, which keeps the time linear."""
+    questions = re.split(r"(?<=\?) ", query.question)[:_MOST_COMPARED]
+    return [" ".join(question.split()[-_LONGEST_COMPARED:]) for question in questions]
 
 
 def _keywords(text: str, vector: NDArray[np.float32], models: Models) -> dict[str, float]:

@@ -36,6 +36,8 @@ class Candidate:
     """Whether an editor linked this very message to it."""
     signals: Signals
     score: float
+    terms: frozenset[str] = frozenset()
+    """The search terms of all its names and its text."""
     passage: Passage = Passage(0, 0)  # noqa: RUF009  (it is frozen)
     caution: Caution | None = None
     confidence: float = 0.0

@@ -1,15 +1,18 @@
 """The questions that editors have linked to an entry, or marked as having no answer."""
 
 import re
-from dataclasses import replace
+from collections import defaultdict
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askwell.answering.tuning import Tuning
+from askwell.language.differences import Difference, DifferenceKind, differences
+from askwell.language.patients import Patient
+from askwell.language.questions import Query
+from askwell.language.statements import Statement, read_title
 from askwell.models import Models
-from askwell.records import Entry
 from askwell.snapshot import Snapshot
 from askwell.text.words import WORD, fold
 
@@ -17,12 +20,20 @@ _REMEMBERED = 20_000
 _WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[<>≤≥+%]|(?<!\w)\.(?=\d)|(?<=\d)[/⁄](?=\d)")
 # An entry's opening lies about this near to a question that it answers, as a share of a wording's cosine.
 _OPENING_SHARE = 0.8
+# Wordings with a lower cosine, and messages with more characters, are too unlike to be worth comparing.
+_NEAR, _LONGEST_LIFTED = 0.5, 2000
+_KINDS: tuple[DifferenceKind, ...] = ("name", "term", "patient", "opposite", "denial", "amount", "topic")
 
 
 class Links:
-    """The very same words follow the editor's decision. For others, it is one more wording of an entry."""
+    """The editors' decisions, as they bear on one message.
 
-    def __init__(self, tuning: Tuning, snapshot: Snapshot) -> None:
+    The very same words follow the decision. A link lifts another message only if the two do not differ, and
+    is then one more wording of its entry.
+    """
+
+    def __init__(self, tuning: Tuning, message: Statement, snapshot: Snapshot) -> None:
+        self._message = message
         search, self._models = snapshot.search, snapshot.models
         ids = {id for id in tuning.links.values() if id is not None}
         self._places = {id: place for id in ids if (place := search.place_of(id)) is not None}
@@ -42,19 +53,41 @@ class Links:
     def has_no_answer(self, message: str) -> bool:
         return self._decided.get(wording_key(message), "") is None
 
-    def with_wordings(self, entry: Entry) -> Entry:
-        linked = [wording for wording, id in self._links.items() if id == entry.id]
-        return replace(entry, wordings=(*entry.wordings, *linked))
-
-    def raise_cosines(
-        self, query: NDArray[np.float32], opening: NDArray[np.float32], title: NDArray[np.float32]
-    ) -> None:
-        """Let each linked entry lie as near to the query as its linked wordings do."""
+    def lift(
+        self,
+        query: Query,
+        vector: NDArray[np.float32],
+        opening: NDArray[np.float32],
+        title: NDArray[np.float32],
+    ) -> dict[int, list[str]]:
+        """Raise the cosines of linked entries to those of their wordings, and give these by place."""
+        lifted = defaultdict(list)
         for wording, id in self._links.items():
-            if id is not None:
-                place, cosine = self._places[id], _vector(self._models, wording) @ query
+            if id is None or (cosine := _vector(self._models, wording) @ vector) < _NEAR:
+                continue
+            place, vocabulary = self._places[id], self._message.vocabulary
+            if not texts_differ(read_title(wording, vocabulary), query, self._message):
+                lifted[place].append(wording)
                 title[place] = max(title[place], cosine)
                 opening[place] = max(opening[place], _OPENING_SHARE * cosine)
+        return lifted
+
+
+def texts_differ(wording: Statement, query: Query, message: Statement) -> bool:
+    """Whether either says something that the other does not, or one has a word in the place of another."""
+    if len(query.text) > _LONGEST_LIFTED:
+        return True
+    asked = message if query.text == message.written else read_title(query.text, message.vocabulary)
+    sides = [(wording, asked), (asked, wording)]
+    if any(_matters(found) for one, other in sides for found in differences(one, other, _KINDS)):
+        return True
+    return all(any(differences(one, other, ["word"])) for one, other in sides)
+
+
+def _matters(difference: Difference) -> bool:
+    if isinstance(patient := difference.part, Patient):
+        return patient.is_stated_or_child
+    return difference.group not in ("capitalised", "hedge")
 
 
 def wording_key(text: str) -> str:

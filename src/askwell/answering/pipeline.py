@@ -48,14 +48,14 @@ def answer_message(
 ) -> tuple[Reply, list[Notice]]:
     """The reply with its explanation, and its notices, which are not yet in words."""
     message = understand(text, snapshot)
-    links = Links(tuning, snapshot)
+    links = Links(tuning, message.statement, snapshot)
 
     def look_up(
         query: Query, count: int, reads: int, linked: int | None = None
     ) -> tuple[Analysis, list[Candidate]]:
         vector = snapshot.models.embed_message(query.text)
         found = retrieve(query, vector, count, snapshot.search, options.scope, links, linked)
-        analysis = analyse(query, vector, found, snapshot.models)
+        analysis = analyse(query, vector, found, message.statement, snapshot.models)
         return analysis, read(message, analysis, found, reads, snapshot, tuning.weights)
 
     count = max(_SHORTLIST, options.top or 0)

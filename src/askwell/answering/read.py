@@ -7,7 +7,7 @@ import numpy as np
 
 from askwell.answering.analysis import Analysis
 from askwell.answering.candidates import Candidate
-from askwell.answering.conflicts import find_caution
+from askwell.answering.cautions import find_caution
 from askwell.answering.signals import agreement_signals, leads, model_signals, text_signals
 from askwell.answering.understand import Message
 from askwell.answering.weights import CONFLICT_PENALTY, DEFAULT_THRESHOLD, Signals, Weights
@@ -53,11 +53,11 @@ def _compare(message: Message, analysis: Analysis, candidate: Candidate, snapsho
     name_terms, text_terms = search.entry_terms(candidate.place)
     # The title's words are all over an answer, so the other words say where to look.
     sought = {term: search.rarity(term) for term in analysis.question_terms.difference(name_terms)}
-    present = {*name_terms, *text_terms, *key_terms(candidate.wording)}
-    caution = None if candidate.linked else find_caution(message, analysis, candidate, present, snapshot)
+    candidate = replace(candidate, terms=frozenset([*name_terms, *text_terms, *key_terms(candidate.wording)]))
+    caution = None if candidate.linked else find_caution(analysis, candidate, message.corrections, snapshot)
     signals = {
         **candidate.signals,
-        **text_signals(analysis, entry.text, present, len(text_terms)),
+        **text_signals(analysis, entry.text, candidate.terms, len(text_terms)),
         "caution": bool(caution),
         "conflict": bool(caution and caution.firm),
     }

@@ -30,14 +30,13 @@ def retrieve(
     terms = key_terms(query.text)
     words = search.by_words(terms)
     opening, title = search.by_vector(vector)
-    links.raise_cosines(vector, opening, title)
+    lifted = links.lift(query, vector, opening, title)
     scores = _OPENING * opening + _TITLE * title + _WORDS * words
     if linked is not None:
         scores[linked] = scores.max() + 1
     found = []
-    for place, stored in scope.best(search, scores, count):
-        entry = links.with_wordings(stored)
-        wording = _closest_wording((entry.title, *entry.wordings), terms, search)
+    for place, entry in scope.best(search, scores, count):
+        wording = _closest_wording((entry.title, *entry.wordings, *lifted.get(place, ())), terms, search)
         names = subject_names(entry.title, entry.synonyms)
         names += subject_names(wording) if wording != entry.title else []
         signals = {"opening": opening[place], "title": title[place], "words": words[place]}

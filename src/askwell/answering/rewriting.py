@@ -1,4 +1,4 @@
-"""Putting a message into the library's words: spelling and abbreviations."""
+"""Putting a message into the library's words: spelling, abbreviations and other names."""
 
 import re
 from collections import Counter
@@ -6,13 +6,16 @@ from collections.abc import Sequence
 
 from askwell.answering.replies import Correction, Expansion
 from askwell.language.questions import key_terms
-from askwell.language.spelling import closest_word, is_slip
+from askwell.language.spelling import closest_word, is_everyday, is_slip
+from askwell.language.vocabulary import Concept
 from askwell.snapshot import Snapshot
-from askwell.text.words import fold
+from askwell.text.words import WORD, fold
 
 # Letters with full stops, as in "b.i.d.", are one token.
 _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’&][^\W_]+)*")
 _CLEAR_MAJORITY = 2 / 3
+_SHORTEST_TERM = 7
+_RENAMED = ("medicine", "procedure", "condition", "term", "synonym")
 
 
 class Rewriter:
@@ -20,7 +23,7 @@ class Rewriter:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._search, self._abbreviations = snapshot.search, snapshot.abbreviations
-        self._is_english = snapshot.models.is_one_token
+        self._is_english, self._vocabulary = snapshot.models.is_one_token, snapshot.vocabulary
         self.corrections: list[Correction] = []
         self.expansions: list[Expansion] = []
 
@@ -36,7 +39,7 @@ class Rewriter:
                 rewritten[token[0]] = self._expand(token[0], folded, shouting) or self._correct(token[0])
             return rewritten[token[0]]
 
-        return _TOKEN.sub(replace, message)
+        return self._rename(_TOKEN.sub(replace, message))
 
     def _expand(self, token: str, message: str, shouting: bool) -> str | None:
         word = fold(token)
@@ -60,13 +63,42 @@ class Rewriter:
 
     def _correct(self, token: str) -> str:
         word = fold(token)
-        if not word.isalpha() or not key_terms(word) or self._is_english(word) or self._search.knows(word):
+        if is_everyday(word) or self._is_english(word) or not key_terms(word):
             return token
-        closest = closest_word(word, self._search.words_starting(word[0]))
-        if closest is None:
+        if self._search.knows(word) or self._vocabulary.knows(word):
             return token
-        self.corrections.append(Correction(token, closest, sure=is_slip(word, closest)))
+        # The names that the library lacks are here too, so that "ibuprofin" is known for another medicine.
+        known = self._search.words_starting(word[0])
+        closest = closest_word(word, known) or closest_word(word, self._vocabulary.words_starting(word[0]))
+        if closest is None or not (closest in known or is_slip(word, closest)):
+            return token
+        # Only a specialist word can be a letter away from another real term.
+        is_plain = is_everyday(closest) and (
+            len(closest) < _SHORTEST_TERM or not self._vocabulary.is_name(closest)
+        )
+        self.corrections.append(Correction(token, closest, sure=is_plain or is_slip(word, closest)))
         return closest
+
+    def _rename(self, message: str) -> str:
+        """Put the library's name before one that it never uses: "paracetamol (Calpol)"."""
+        words = list(WORD.finditer(message))
+        pieces, end, renamed = [], 0, dict[str, str | None]()
+        for first, last, concept in self._vocabulary.find(message, [word.span() for word in words]):
+            start, stop = words[first].start(), words[last].end()
+            typed = message[start:stop]
+            if typed not in renamed:
+                renamed[typed] = own = self._own_name(typed, concept) if concept.kind in _RENAMED else None
+                self.expansions += [Expansion(typed, own)] if own else []
+            if own := renamed[typed]:
+                pieces += [message[end:start], f"{own} ({typed})"]
+                end = stop
+        return "".join(pieces) + message[end:]
+
+    def _own_name(self, typed: str, concept: Concept) -> str | None:
+        if self._search.has_phrase(typed) or any(typed == known.short for known in self.expansions):
+            return None
+        names = (*concept.wordings, *self._vocabulary.generic_names(concept))
+        return next(filter(self._search.has_phrase, names), None)
 
 
 def _clear_meaning(meanings: Sequence[str], defined: Counter[str]) -> str | None:

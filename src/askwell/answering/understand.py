@@ -14,6 +14,7 @@ from askwell.language.questions import (
     spell_out_questions,
     whole_query,
 )
+from askwell.language.statements import Statement
 from askwell.language.wordlists import word_set
 from askwell.snapshot import Snapshot
 from askwell.storage.search import Search
@@ -29,6 +30,8 @@ class Message:
     text: str
     """As it was given."""
     whole: Query
+    statement: Statement
+    """What all of it says."""
     questions: Mapping[str, Query]
     """Each question, with a query for it that can stand alone."""
     sentences: int
@@ -45,6 +48,7 @@ def understand(text: str, snapshot: Snapshot) -> Message:
     return Message(
         text,
         whole,
+        Statement(whole.text, snapshot.vocabulary),
         {question: Query(alone, alone, whole.text) for question, alone in spell_out_questions(parts).items()},
         len(parts.sentences),
         tuple(rewriter.corrections),

@@ -98,9 +98,9 @@ def _unchecked(claim: str, why: str) -> Verdict:
 def _rivals(against: Finding, support: Finding) -> bool:
     """Whether a contradiction is about the same thing as the support. Few entries contradict themselves."""
     elsewhere = against.quote.entry.id != support.quote.entry.id
-    margin = _MARGIN if against.difference and elsewhere else 0
+    margin = _MARGIN if against.objection and elsewhere else 0
     # A sentence that would be firm support but for its amount counts from further off.
-    if elsewhere and against.difference and against.entailment >= support.entailment - _NEARLY:
+    if elsewhere and against.objection and against.entailment >= support.entailment - _NEARLY:
         margin = _WIDE_MARGIN
     return against.quote.relevance >= support.quote.relevance - margin
 
@@ -112,6 +112,6 @@ def _quoted(findings: Sequence[Finding], stance: Stance) -> tuple[Evidence, ...]
         quote, entry = finding.quote, finding.quote.entry
         text = entry.text[quote.start : quote.end]
         if not any(piece.id == entry.id and (text in piece.text or piece.text in text) for piece in shown):
-            reason = finding.difference.reason if finding.difference else None
+            reason = finding.objection.reason if finding.objection else None
             shown.append(Evidence(entry.id, entry.title, text, entry.source, entry.url, stance, reason))
     return tuple(shown[:_SHOWN])

@@ -4,15 +4,16 @@ import threading
 from dataclasses import dataclass
 from functools import cache
 
+from askwell.claims.objections import Objection, find_objection
 from askwell.claims.quotes import Quote, Skip, find_quotes, premise
 from askwell.claims.verdicts import Stance
-from askwell.language.differences import Difference, compare
-from askwell.language.statements import Statement
+from askwell.language.restating import restate
+from askwell.language.statements import Statement, read_title
 from askwell.pairs.loading import load_pair_model
 from askwell.pairs.models import PairModel
 from askwell.runtime.network import Precision
 from askwell.snapshot import Snapshot
-from askwell.text.words import fold, stem
+from askwell.text.words import fold
 
 # All chosen on benchmarks/claims_dev.tsv.
 _READ = 6
@@ -30,16 +31,16 @@ class Finding:
     quote: Quote
     entailment: float
     contradiction: float
-    difference: Difference | None
+    objection: Objection | None
 
     @property
     def support(self) -> float:
-        return 0.0 if self.difference or self.quote.coverage < _TOUCHED else self.entailment
+        return 0.0 if self.objection or self.quote.coverage < _TOUCHED else self.entailment
 
     @property
     def opposition(self) -> float:
         """How surely it says otherwise. To be silent, or about something else, is not to contradict."""
-        kind = self.difference.kind if self.difference else None
+        kind = self.objection.kind if self.objection else None
         if kind == "amount" and self.entailment >= _CONTRADICTION_ALONE:
             return self.entailment
         if self.quote.relevance < _CLOSE or kind in ("subject", "silent"):
@@ -62,34 +63,25 @@ class Finding:
 
 def read_evidence(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> list[Finding]:
     """The relevant sentences, most relevant first."""
-    models = snapshot.models
-
-    def is_term(word: str) -> bool:
-        root = stem([word])[0]
-        return not any(map(models.is_one_token, (word, word.removesuffix("s"), root, f"{root}e")))
-
     quotes = [quote for quote in find_quotes(claim, snapshot, skip) if quote.relevance >= _RELEVANT][:_READ]
     if not quotes:
         return []
-    stated, pairs, differences = Statement(claim), [], []
+    stated, pairs, objections = Statement(claim, snapshot.vocabulary), [], []
     for quote in quotes:
-        entry, sentence = quote.entry, Statement(quote.sentence)
-        comparison = compare(stated, sentence, entry, is_term)
-        differences.append(comparison.difference)
-        if comparison.restated:
-            pair = premise(fold(entry.title), sentence.text), comparison.restated
-            pairs.append((pair[0].replace("_", " "), pair[1].replace("_", " ")))
+        entry, sentence = quote.entry, Statement(quote.sentence, snapshot.vocabulary)
+        names = read_title(" . ".join([entry.title, *entry.wordings, *entry.synonyms]), snapshot.vocabulary)
+        objections.append(find_objection(stated, sentence, names))
+        if restated := restate(stated, sentence, names):
+            pairs.append((premise(fold(entry.title), sentence.text).replace("_", " "), restated))
         else:
             pairs.append((quote.premise, claim))
     with _loading:
-        model = _entailment_model(models.precision)
+        model = _entailment_model(snapshot.models.precision)
     weighted = model.predict(pairs) * (1, _CAUTION, 1)
     chances = (weighted / weighted.sum(axis=1, keepdims=True)).tolist()
     return [
-        Finding(quote, entailment, contradiction, difference)
-        for quote, (entailment, _, contradiction), difference in zip(
-            quotes, chances, differences, strict=True
-        )
+        Finding(quote, entailment, contradiction, objection)
+        for quote, (entailment, _, contradiction), objection in zip(quotes, chances, objections, strict=True)
     ]
 
 

@@ -8,13 +8,15 @@ import numpy as np
 
 from askwell.claims.drafts import points_back
 from askwell.language.numerals import write_in_digits
-from askwell.language.statements import Statement, usual_stem
+from askwell.language.opposites import only_meaning
+from askwell.language.statements import Statement
+from askwell.language.vocabulary import Vocabulary
 from askwell.records import Entry
 from askwell.snapshot import Snapshot
 from askwell.storage.scope import Scope
 from askwell.text.sentences import sentence_spans
 from askwell.text.terms import search_terms
-from askwell.text.words import fold, spell_out_denials
+from askwell.text.words import fold, spell_out_denials, stem
 
 Skip = Callable[[Entry], bool]
 
@@ -70,13 +72,17 @@ def premise(title: str, sentence: str) -> str:
 
 def find_quotes(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> list[Quote]:
     """The most relevant sentences, best first."""
-    search, models = snapshot.search, snapshot.models
+    search, models, vocabulary = snapshot.search, snapshot.models, snapshot.vocabulary
     terms = search_terms(spell_out_denials(fold(claim)))
-    weights = {usual_stem(term): min(max(search.rarity(term), _LIGHTEST), _HEAVIEST) for term in terms}
+    weights = {
+        _usual_stem(term, vocabulary): min(max(search.rarity(term), _LIGHTEST), _HEAVIEST) for term in terms
+    }
     # A sentence with another number or unit is just as relevant.
     amounts = [term for term in weights if write_in_digits(term)[0].isdigit()]
-    stated = Statement(claim)
-    amounts += _terms(" ".join(stated.text[amount.start : amount.end] for amount in stated.amounts))
+    stated = Statement(claim, vocabulary)
+    amounts += _terms(
+        " ".join(stated.text[amount.start : amount.end] for amount in stated.amounts), vocabulary
+    )
     weights |= dict.fromkeys(filter(weights.__contains__, amounts), _NUMBER_WEIGHT)
     total = sum(weights.values()) or 1
     weights = {term: weight / total for term, weight in weights.items()}
@@ -92,7 +98,7 @@ def find_quotes(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> lis
     promising = [
         (quote.coverage + _ENTRY_WEIGHT * float(opening[place] + title[place]), quote)
         for place, entry in entries.items()
-        for quote in _quotes(entry, weights)
+        for quote in _quotes(entry, weights, vocabulary)
     ]
     promising.sort(key=lambda item: -item[0])
     quotes = list({quote.premise: quote for _, quote in promising}.values())[:_COMPARED]
@@ -103,9 +109,9 @@ def find_quotes(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> lis
     return sorted(compared, key=lambda quote: -quote.relevance)
 
 
-def _quotes(entry: Entry, weights: Mapping[str, float]) -> Iterator[Quote]:
-    named = weights.keys() & _terms(" . ".join([entry.title, *entry.wordings, *entry.synonyms]))
-    pieces = _pieces(entry.text, weights)
+def _quotes(entry: Entry, weights: Mapping[str, float], vocabulary: Vocabulary) -> Iterator[Quote]:
+    named = weights.keys() & _terms(" . ".join([entry.title, *entry.wordings, *entry.synonyms]), vocabulary)
+    pieces = _pieces(entry.text, weights, vocabulary)
 
     def share(terms: frozenset[str] | set[str]) -> float:
         return sum(weight for term, weight in weights.items() if term in terms)
@@ -143,11 +149,17 @@ def _quotes(entry: Entry, weights: Mapping[str, float]) -> Iterator[Quote]:
                 yield quote({place - 1, place})
 
 
-def _terms(text: str) -> list[str]:
-    return [usual_stem(term) for term in search_terms(spell_out_denials(fold(text)))]
+def _terms(text: str, vocabulary: Vocabulary) -> list[str]:
+    return [_usual_stem(term, vocabulary) for term in search_terms(spell_out_denials(fold(text)))]
 
 
-def _pieces(text: str, weights: Mapping[str, float]) -> list[_Piece]:
+def _usual_stem(root: str, vocabulary: Vocabulary) -> str:
+    """One stem for all the words of a meaning, so that "renal" finds "kidney" and "Prozac" "fluoxetine"."""
+    usual = vocabulary.usual_word(root) or only_meaning(root)
+    return stem([usual])[0] if usual and " " not in usual else root
+
+
+def _pieces(text: str, weights: Mapping[str, float], vocabulary: Vocabulary) -> list[_Piece]:
     pieces: list[_Piece] = []
     opening = None
     for start, end, is_item in _spans(text):
@@ -155,7 +167,9 @@ def _pieces(text: str, weights: Mapping[str, float]) -> list[_Piece]:
             opening = len(pieces) - 1
         elif not is_item:
             opening = None
-        pieces.append(_Piece(start, end, frozenset(weights.keys() & _terms(text[start:end])), opening))
+        pieces.append(
+            _Piece(start, end, frozenset(weights.keys() & _terms(text[start:end], vocabulary)), opening)
+        )
     return pieces
 
 

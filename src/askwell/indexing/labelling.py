@@ -14,35 +14,12 @@ from askwell.embeddings.topic import TopicEmbedding
 from askwell.errors import ModelError
 from askwell.formats.headed import LIST_ITEM, paragraph_starts
 from askwell.formats.ids import make_id
+from askwell.language.topics import HEADINGS
 from askwell.records import Entry
 from askwell.sections.segmenting import label_changes
 from askwell.text.sentences import sentence_spans
 from askwell.text.words import STOP_WORDS, split_words
 
-# The model's topic "other" (opening hours, parking) has no heading.
-HEADINGS = {
-    "overview": "Overview",
-    "symptoms": "Symptoms",
-    "causes": "Causes",
-    "risk factors": "Who is at risk",
-    "inheritance": "Inheritance",
-    "how common": "How common it is",
-    "diagnosis": "Diagnosis and tests",
-    "stages": "Stages",
-    "treatment": "Treatment",
-    "prevention": "Prevention",
-    "complications": "Complications",
-    "outlook": "Outlook",
-    "research": "Research",
-    "self-care": "Looking after yourself",
-    "getting help": "When to get help",
-    "how to use": "Dose and how to use it",
-    "side effects": "Side effects",
-    "precautions": "Precautions",
-    "preparation": "How to prepare",
-    "procedure": "What happens",
-    "recovery": "Recovery and aftercare",
-}
 SHORTEST_TEXT = 250
 """In words. A shorter text stays whole: it is quick to read, and `ask` might pick the wrong part of it."""
 _SHORTEST_PART, _LONG_PART = 12, 250

@@ -23,8 +23,10 @@ _RATIO = re.compile(
     rf"(?:(?P<low>{NUMBER}){_TO})?(?P<part>{NUMBER})(?: [a-z]+){{0,3}}? (?:in|per|out of|of every)"
     rf"(?: every)? (?P<whole>{NUMBER})(?:{_TO}(?P<other>{NUMBER})(?! in\b))?(?![ -]?{UNIT})"
 )
+# As in "3 paracetamol tablets".
+_MEDICINE = rf"(?!{UNIT})(?:[a-z]{{5,20}} ){{1,2}}(?=tablet|pill|capsule)"
 _PLAIN = re.compile(
-    rf"(?:(?P<low>{NUMBER}){_TO})?(?P<number>{NUMBER})(?:[ -]?(?:working |more |full )?(?P<unit>{UNIT}))?"
+    rf"(?:(?P<low>{NUMBER}){_TO})?(?P<number>{NUMBER})(?:[ -]?(?:working |more |full |{_MEDICINE})?(?P<unit>{UNIT}))?"
 )
 _AGE = re.compile(r"\b(?:ages?|aged)(?: of| is)?(?: \w+)? $")
 _ABOVE = (
@@ -40,6 +42,9 @@ _BOUND_AFTER = re.compile(
     r"|less|fewer|under|below|younger|lower)\b"
 )
 _LONGEST_BOUND = 40
+_DOSE_KINDS = ("mass", "volume", "units", "tablets", "puffs", "drops", "spoons")
+_GRAM = read_unit("g")[1]
+_ANY = re.compile(r"[\d/]|every|each|per")
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,15 @@ class Amount:
         return self.kind == other.kind or (not bare.kind and measured.goes_without_saying)
 
     @property
+    def is_dose(self) -> bool:
+        """Whether it is an amount of something that is taken. Kilograms and pounds are a patient's weight."""
+        return self.kind in _DOSE_KINDS and not (self.kind == "mass" and self.size > _GRAM * self.number)
+
+    def admits(self, other: "Amount") -> bool:
+        """Whether it is a bound, and `other` lies on its side of it."""
+        return bool(self.bound) and self.kind == other.kind and self.bound * (other.size - self.size) >= 0
+
+    @property
     def goes_without_saying(self) -> bool:
         """Whether people leave this unit out, as in "over 65" and "a fever of 38"."""
         years = self.kind == "time" and math.isclose(self.size, self.number * YEAR)
@@ -83,15 +97,17 @@ class Amount:
 
 def find_amounts(text: str) -> list[Amount]:
     """The amounts, in order, in text that `write_in_digits` gave. A range gives one for each end."""
+    if not _ANY.search(text):
+        return []
     amounts, rest = [], text
-    readers = (
+    finders = (
         (_FREQUENCY, _frequency),
         (_INTERVAL, _interval),
         (_PER_MEASURE, _per_measure),
         (_RATIO, _ratio),
         (_PLAIN, _plain),
     )
-    for pattern, read in readers:
+    for pattern, read in finders:
         for found in pattern.finditer(rest):
             ends = sorted(read(found), key=lambda amount: amount.size)
             if len(ends) > 1:

@@ -4,20 +4,18 @@ import re
 from collections.abc import Callable
 
 from askwell.language.units import UNIT
+from askwell.language.wordlists import word_file
 
 NUMBER = r"(?<![\w.])(?<!covid-)\d+(?:\.\d+)?(?!\.?\d)"
 """A number that is not part of a name such as B12."""
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_WORDS = word_file("numbers")
+_SMALL, _TENS, _ORDINALS = (_WORDS[key].split() for key in ("small", "tens", "ordinals"))
 _VALUES = {word: value for value, word in enumerate(_SMALL)}
 _VALUES |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
-_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-_PERIODS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week", "monthly": "month"}
-_PERIODS |= {"fortnightly": "fortnight", "yearly": "year", "annually": "year", "annual": "year"}
+_SCALES: dict[str, int] = _WORDS["scales"]
+_PARTS: dict[str, int] = _WORDS["parts"]
+_PERIODS: dict[str, str] = _WORDS["periods"]
 _TIME = "(?:second|minute|hour|day|night|week|fortnight|month|year|decade)"
 _MEASURE = rf"(?:{_TIME}|tablet|teaspoon|tablespoon|gram|lit(?:re|er)|inch|pound)"
 _COUNTED = "(?:trimester|degree|birthday|day|week|month|year|decade)\\b"

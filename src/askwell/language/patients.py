@@ -1,37 +1,195 @@
-"""Whom a text is about: children, adults or animals."""
+"""Whom a text is about, and how old they are."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-_SPELT = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_NUMBERS = {word: number for number, word in enumerate(_SPELT.split(), 1)}
-_NUMBER = rf"(\d{{1,2}}|{'|'.join(_NUMBERS)})"
-_INFANT = re.compile(rf"\b{_NUMBER}[ -]?(?:month|week|day)s?[ -]old\b")
-_YEARS = re.compile(rf"\b{_NUMBER}[ -]?(?:(?:year|yr)s?[ -]old|y/?o)\b")
-# "She is 4" gives an age, and "she is 4 weeks pregnant" does not.
-_BARE_AGE = re.compile(
-    rf"\b(?:aged?|i'?m|i am|s?he's|(?:s?he|who|son|daughter|boy|girl) is) (?:only |now )?{_NUMBER}"
-    r"(?=\s*(?:$|[,;?!)]|\.(?!\d)|and\b|but\b|with\b|years?\b))"
-)
-_CHILD = re.compile(
-    r"\b(?:child|children|childhood|kids?|toddlers?|bab(?:y|ies)|infants?|newborns?|pa?ediatric|teen\w*)\b"
-)
-_OFFSPRING = re.compile(r"\b(?:(?:grand)?(?:son|daughter|child)|boy|girl|little one)\b")
-_ADULT = re.compile(r"\b(?:adults?|grown[ -]?ups?|elderly|(?:can|should|may) i take(?! (?:him|her|them)))\b")
-_SPOUSE_OR_PARENT = re.compile(r"\b(?:husband|wife|mother|father|mum|mom|dad)\b")
-_ANIMAL = re.compile(r"\b(?:my|our|for|to|a) (?:dogs?|cats?|pets?|pupp(?:y|ies)|kittens?|horses?|rabbits?)\b")
-_ADULTHOOD = 18
+from askwell.language.numerals import NUMBER
+from askwell.language.units import TIME, UNIT, YEAR, read_unit
+from askwell.language.wordlists import any_of, word_file
+from askwell.text.words import stem
 
-
-def patients(folded: str) -> set[str]:
-    """The groups that folded text names. Relatives count only where no age says otherwise."""
-    ages = [_NUMBERS.get(age) or int(age) for age in _YEARS.findall(folded) + _BARE_AGE.findall(folded)]
-    grown = any(age >= _ADULTHOOD for age in ages)
-    child = (
-        _CHILD.search(folded)
-        or _INFANT.search(folded)
-        or any(age < _ADULTHOOD for age in ages)
-        or (_OFFSPRING.search(folded) and not grown)
+ADULTHOOD, OLDEST = 18, 150
+_WORDS = word_file("patients")
+AGE_GROUPS: dict[str, list[str]] = {name: group["words"].split() for name, group in _WORDS["groups"].items()}
+CHILD_TERMS = frozenset(
+    stem(
+        [
+            word
+            for name, group in _WORDS["groups"].items()
+            if group["years"][1] <= ADULTHOOD
+            for word in AGE_GROUPS[name]
+        ]
     )
-    adult = grown or _ADULT.search(folded) or (_SPOUSE_OR_PARENT.search(folded) and not child)
-    groups = {"children": child, "adults": adult, "animals": _ANIMAL.search(folded)}
-    return {group for group, named in groups.items() if named}
+)
+_BABYHOOD = _WORDS["groups"]["babies"]["years"][1]
+
+
+def _pattern(words: str) -> str:
+    return rf"\b{any_of(words)}(?:'?s)?\b"
+
+
+_GROUP_WORDS = " ".join(group["words"] for group in _WORDS["groups"].values())
+_RELATIVES = " ".join(group.get("relatives", "") for group in (*_WORDS["groups"].values(), _WORDS["unknown"]))
+_SOMEONE = rf"(?:{_pattern(f'{_GROUP_WORDS} {_RELATIVES} people anyone women men patient')})"
+_NAMED = [
+    (re.compile(_pattern(words)), name, group["years"][0], group["years"][1], assumed)
+    for name, group in _WORDS["groups"].items()
+    for words, assumed in ((group["words"], False), (group.get("relatives", ""), True))
+    if words
+]
+_PET = re.compile(
+    rf"(?<!allergic )\b(?:my|our|your|for|to|in|an?|the) (?:\w+ (?:\w+ old )?)?{_pattern(_WORDS['pets'])}"
+    rf"(?! (?:has |just )?{_pattern(_WORDS['pet_as_cause'])})"
+)
+_OTHER_PERSON = re.compile(
+    rf"{_pattern(_WORDS['others'])}|{_pattern(_WORDS['unknown']['relatives'])}|\bgive\b"
+)
+_OWN_USE = re.compile(
+    rf"\b(?:(?:can|could|should|may|must|do) i|i (?:can|should)|for me to)(?: still| safely)? "
+    rf"{any_of(_WORDS['own_use'])}\b(?! (?:him|her|them|(?:my|our|a) {_SOMEONE}))"
+)
+_FIRST_PERSON = re.compile(r"\b(?:i|i'?m|i'?ve|me|my|myself)\b")
+
+_SPAN = rf"(?P<number>{NUMBER})(?:[ -]?(?:{TIME})?(?: to | and | ?[-–] ?)(?P<last>{NUMBER}))?"
+_AGE_UNIT = rf"(?:[ -]?(?P<unit>{TIME}|mos?\b|mths?\b|wks?\b))"
+# "She is 4" gives an age, and "she is 4 weeks pregnant" and "he is 4 kg" do not.
+_NO_AGE = (
+    rf"(?![ -]?(?:{UNIT}|/|\.\d|st\b|stone|wks?\b|in \d|pregnant|gone|along|late|overdue|post|after|into|out\b"
+    r"|away|from|on\b|off\b|behind|early))"
+)
+_BOUND = r"(?P<bound>(?:under|below|younger than|less than|up to|over|above|older than)[ -](?:the age of )?)"
+_IS = r"(?:'?s|'?m|'?re| (?:is|am|are|(?:has |have )?(?:just )?turned|who(?: is|'?s))|,| \(|:) ?"
+_AGES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_BOUND}?{_SPAN}(?:{_AGE_UNIT}[ -]?(?:olds?|of age)\b|[ -]?(?:y/?o|y\.o)\b)",
+        rf"{_BOUND}?\b(?:aged?|ages) (?:of )?{_SPAN}{_AGE_UNIT}?{_NO_AGE}",
+        rf"(?:{_SOMEONE}(?:{_IS}| aged | )|\b(?:i|he|she|you){_IS})(?:(?:only|now|just|nearly|almost) )?"
+        rf"{_BOUND}?{_SPAN}{_AGE_UNIT}?{_NO_AGE}(?(bound)|(?(unit)|(?=\s*(?:$|[,;?!).]|[a-z]))))",
+        rf"{_BOUND}(?P<number>{NUMBER})'?s\b",
+        r"\bin (?:my|his|her|their|your) (?:early |mid |late )?(?P<number>\d0)'?s\b",
+    )
+]
+_AND_BEYOND = re.compile(r" (?:and|or) (?:(over|older|above)|under|younger|below)\b|(\+)")
+_ABOUT_THE_ASKER = re.compile(r"\b(?:i ?'?m|i am|i have turned|in my)(?: an?| only| now| just| aged)? ?$")
+_LOOK_BACK = 20
+
+
+@dataclass(frozen=True)
+class Patient:
+    group: str
+    """Such as "children", "babies" or "animals"."""
+    youngest: float
+    oldest: float
+    """In years. Both ends are the same for an exact age."""
+    start: int
+    end: int
+    assumed: bool = False
+    """Whether the age is only likely, as that of "my son" or of the asker is."""
+
+    @property
+    def is_child(self) -> bool:
+        return self.group != "animals" and self.youngest < ADULTHOOD and self.oldest <= ADULTHOOD
+
+    @property
+    def is_baby(self) -> bool:
+        return self.is_child and self.oldest <= _BABYHOOD
+
+    @property
+    def is_stated_or_child(self) -> bool:
+        """False for one who is only taken to be an adult, as the asker is."""
+        return self.is_child or not self.assumed
+
+    def includes(self, other: "Patient") -> bool:
+        if "animals" in (self.group, other.group):
+            return self.group == other.group
+        inside = self.youngest <= other.youngest and other.oldest <= self.oldest
+        return inside and (other.youngest < self.oldest or self.youngest == self.oldest)
+
+    def overlaps(self, other: "Patient") -> bool:
+        if "animals" in (self.group, other.group):
+            return self.group == other.group
+        return self.includes(other) or (self.youngest < other.oldest and other.youngest < self.oldest)
+
+
+def find_patients(text: str) -> list[Patient]:
+    """Whom a text is about, in text that `write_in_digits` gave. Others whom it mentions are left out."""
+    if pet := _PET.search(text):
+        return [Patient("animals", 0, OLDEST, *pet.span())]
+    own_ages: list[Patient] = []
+    ages: list[Patient] = []
+    for age in _stated_ages(text):
+        is_own = _ABOUT_THE_ASKER.search(text, max(0, age.start - _LOOK_BACK), age.start)
+        (own_ages if is_own else ages).append(age)
+    named = [
+        Patient(group, youngest, oldest, *found[-1].span(), assumed)
+        for pattern, group, youngest, oldest, assumed in _NAMED
+        if (found := list(pattern.finditer(text)))
+    ]
+    # An exact age says more than "my son" does, and "my baby" more than "my child".
+    others = ages + [p for p in named if not (ages and (p.assumed or any(map(p.overlaps, ages))))]
+    if any(p.is_child for p in others) or not all(p.assumed for p in others):
+        others = [p for p in others if not p.assumed or (p.is_child and not _has_stated_child(others))]
+    asker = own_ages[:1] or [Patient("adults", ADULTHOOD, OLDEST, 0, 0, assumed=True)]
+    if _asks_for_self(text, others):
+        return asker + [p for p in others if not (p.assumed or p.is_child or own_ages)]
+    if others or (_OTHER_PERSON.search(text) and not own_ages):
+        return list({(p.group, p.youngest, p.oldest): p for p in others}.values())
+    return asker if own_ages or _FIRST_PERSON.search(text) else []
+
+
+def _has_stated_child(patients: list[Patient]) -> bool:
+    return any(p.is_child and not p.assumed for p in patients)
+
+
+def _asks_for_self(text: str, others: list[Patient]) -> bool:
+    """As in "My child is fine. How much can I take?", and not in "Can I get a vaccine for my child?"."""
+    uses = list(_OWN_USE.finditer(text))
+    if not uses:
+        return False
+    rest = uses[-1].end()
+    takes = uses[-1][0].endswith(("take", "drink", "drive"))
+    return (takes or not others) and not (
+        _OTHER_PERSON.search(text, rest) or any(p.start > rest for p in others)
+    )
+
+
+def _stated_ages(text: str) -> Iterator[Patient]:
+    if not any(map(str.isdigit, text)):
+        return
+    taken: set[int] = set()
+    for pattern in _AGES:
+        for found in pattern.finditer(text):
+            if found.start("number") not in taken and (age := _age(found)):
+                taken.update(range(*found.span()))
+                yield age
+
+
+def _age(found: re.Match[str]) -> Patient | None:
+    parts, text = found.groupdict(), found.string
+    unit = parts.get("unit") or "years"
+    years = read_unit({"m": "months", "w": "weeks"}.get(unit[0], unit))[1] / YEAR
+    youngest, oldest = (
+        float(number) * years for number in (parts["number"], parts.get("last") or parts["number"])
+    )
+    start, end = found.start("bound" if parts.get("bound") else "number"), found.end()
+    # "I am 30 weeks" is said of a pregnancy.
+    if youngest > oldest or oldest >= OLDEST or (years < 1 and re.match(r"i\b|i'?m|you", found[0])):
+        return None
+    beyond = _AND_BEYOND.match(text, end)
+    if parts.get("last"):
+        oldest += years
+    elif (parts.get("bound") or "").startswith(("over", "above", "older")) or (
+        beyond and any(beyond.groups())
+    ):
+        oldest = OLDEST
+    elif parts.get("bound") or beyond:
+        youngest, oldest = 0, oldest + (years if beyond else 0)
+    return Patient(
+        "children" if youngest < ADULTHOOD else "adults",
+        youngest,
+        oldest,
+        start,
+        beyond.end() if beyond else end,
+    )

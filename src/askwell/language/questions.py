@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from askwell.language.wordlists import word_file
 from askwell.text.sentences import split_sentences
 from askwell.text.terms import search_terms
 
@@ -31,23 +32,8 @@ _REQUEST = re.compile(
     r"|advi[cs]e|suggest\w*|my question|i (?:also )?need|please)\b",
     re.IGNORECASE,
 )
-_SMALL_TALK = frozenset(
-    search_terms(
-        "anyway please pls plz thank thanks thankyou hello hi hey dear sir madam regards sincerely kindly "
-        "appreciate advance know want wonder curious tell let like need help question ask answer "
-        "information info advice advise suggest look find send give get got much really u im ok okay don't "
-        "dont thing way"
-    )
-)
-_ASPECTS = frozenset(
-    search_terms(
-        "treat treatment cure therapy remedy medicine medication drug surgery cause reason symptom sign "
-        "diagnose diagnosis test prevent avoid prognosis outlook risk side effect dose dosage inherit "
-        "hereditary genetic contagious spread serious safe normal common option available possible best new "
-        "latest research trial doctor specialist done take use work long many more other else next expect "
-        "happen mean last recover"
-    )
-)
+_SMALL_TALK = frozenset(search_terms(word_file("messages")["small_talk"]))
+_NO_SUBJECT = frozenset(search_terms(word_file("topics")["no_subject"]))
 _POINTS_BACK = re.compile(r"\b(?:it|its|this|that|they|them|these|those|he|she|him|her)\b", re.IGNORECASE)
 _LONGEST_SUBJECT = 10
 _LONGEST_REMEMBERED = 40
@@ -133,5 +119,5 @@ def _subject_words(sentence: str) -> str:
     return " ".join(
         word
         for before, word in pairwise(["", *words])
-        if set(key_terms(f"{before} {word}")) - set(key_terms(before)) - _ASPECTS
+        if set(key_terms(f"{before} {word}")) - set(key_terms(before)) - _NO_SUBJECT
     )

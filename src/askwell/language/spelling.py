@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from askwell.language.wordlists import WORDS_FOLDER, word_file, word_set
 from askwell.text.words import stem
 
 _SHORTEST_CORRECTED = 5
 _SHORTEST_WITH_TWO_EDITS = 8
 _SHORTEST_WITH_A_WRONG_VOWEL = 8
 _SHORTEST_LOOK_ALIKE = 7
+_SHORTEST_TERM, _LONGEST_WORD = 4, 20
+_BEGINNINGS, _ENDINGS = (word_file("messages")[key].split() for key in ("beginnings", "endings"))
 _VOWELS = frozenset("aeiouy")
 _OPPOSITE_PREFIXES = (
     ("hyper", "hypo"),
@@ -23,6 +27,27 @@ _OPPOSITE_PREFIXES = (
 # Endings in which the vowel tells two substances apart, as in nitrate and nitrite.
 _CHEMICAL_ENDING = re.compile(r"[aeiou](se|te|de|ne|l)s?$")
 _TWINS = ({"perineal", "peroneal"}, {"keratosis", "ketosis"}, {"arteritis", "arthritis"})
+
+
+def is_everyday(word: str) -> bool:
+    """Whether a folded word is ordinary English, and no specialist term."""
+    english = _english()
+    if word in english or len(word) < _SHORTEST_TERM or not word.isalpha():
+        return True
+    roots = [word.removesuffix(ending) for ending in _ENDINGS] + [
+        word.removeprefix(start) for start in _BEGINNINGS
+    ]
+    return not english.isdisjoint(roots)
+
+
+def is_misspelt_everyday(word: str) -> bool:
+    """Whether a folded word may be a slip for one everyday word, or for two: "tusday", "alot"."""
+    english = _english()
+    edits = 2 if len(word) >= _SHORTEST_WITH_TWO_EDITS else 1
+    alike = _english_starting(word[0])
+    return bool(process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=edits)) or any(
+        word[:cut] in english and word[cut:] in english for cut in range(1, min(len(word) - 2, _LONGEST_WORD))
+    )
 
 
 def closest_word(word: str, vocabulary: Mapping[str, int]) -> str | None:
@@ -69,6 +94,17 @@ def look_alike(first: str, second: str) -> bool:
         return False
     near = min(len(first), len(second)) >= _SHORTEST_LOOK_ALIKE and OSA.distance(first, second) <= 2
     return _opposites(first, second) or (near and not is_slip(first, second))
+
+
+@cache
+def _english() -> frozenset[str]:
+    listed = (WORDS_FOLDER / "english.txt").read_text(encoding="utf-8").split()
+    return word_set("messages", "informal").union(listed)
+
+
+@lru_cache(maxsize=32)
+def _english_starting(letter: str) -> list[str]:
+    return [word for word in _english() if word[0] == letter]
 
 
 def _opposites(first: str, second: str) -> bool:

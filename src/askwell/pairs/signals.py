@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 
 from askwell.embeddings.protocol import Vectors, unit_length
-from askwell.language.medicines import medicines
 from askwell.language.questions import key_terms
 from askwell.language.spelling import look_alike
 from askwell.language.titles import GENERIC_TERMS, GENERIC_WEIGHT, Name, named_share
@@ -24,6 +23,7 @@ from askwell.pairs.answer_parts import (
     words_by_term,
 )
 from askwell.pairs.aspects import AspectModel, without_subject
+from askwell.pairs.medicines import medicines
 from askwell.pairs.models import Texts
 from askwell.runtime.encoders import CrossEncoder, SentenceEncoder
 from askwell.runtime.hub import DEFAULT_ENCODER, DEFAULT_JUDGE

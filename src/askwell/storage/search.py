@@ -11,6 +11,7 @@ from askwell.records import Entry
 from askwell.runtime.scanning import CompactScan, ExactScan
 from askwell.storage.links import LinkTarget
 from askwell.storage.store import Store
+from askwell.text.terms import search_terms
 from askwell.text.words import fold, stem
 
 _NAME_WEIGHT = 4.0
@@ -33,6 +34,7 @@ class Index:
         self.rows = links[self.starts, 0]
         self.is_large = len(self.rows) > _LARGE_LIBRARY
         self.scan = CompactScan(self.revision, store.vectors) if self.is_large else ExactScan(store.vectors())
+        self.titles: tuple[str, ...] = ()
         self.term_counts: dict[str, int] = {}
         self.words: dict[str, dict[str, int]] = {}
         self.labelled: dict[tuple[str, str], NDArray[np.bool_]] = {}
@@ -58,7 +60,27 @@ class Search:
 
     def any_entry_has(self, terms: Iterable[str]) -> bool:
         """Whether some one entry has all of `terms`."""
-        return self._store.any_entry_has(terms)
+        return bool(self.titles_with(terms, 1))
+
+    def titles_with(self, terms: Iterable[str], limit: int) -> list[str]:
+        """The titles of at most `limit` entries that have all of `terms`."""
+        return self._store.titles_with(terms, limit)
+
+    def has_phrase(self, phrase: str) -> bool:
+        """Whether some entry has these words in this order, in any form and stop words aside."""
+        terms = [term for term in search_terms(phrase) if "_" not in term]
+        return self.most_entries_with(terms) > 0 and (
+            len(terms) == 1 or self.any_entry_has([" ".join(terms)])
+        )
+
+    def most_entries_with(self, terms: Iterable[str]) -> int:
+        """How many entries have the rarest of `terms`. No more can have them all."""
+        return min(map(self._count, terms), default=0)
+
+    def titles(self) -> tuple[str, ...]:
+        if not self._index.titles:
+            self._index.titles = tuple(stored.title for stored in self._store.stored())
+        return self._index.titles
 
     def labels(self) -> Iterator[dict[str, str]]:
         """Each entry's metadata and source."""

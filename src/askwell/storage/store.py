@@ -150,10 +150,11 @@ class Store:
             {"terms": _any_of(terms), "among": _any_of(among), "weight": name_weight, "limit": limit},
         ).fetchall()
 
-    def any_entry_has(self, terms: Iterable[str]) -> bool:
-        """Whether some one entry has all of `terms`."""
+    def titles_with(self, terms: Iterable[str], limit: int) -> list[str]:
+        """The titles of some entries that have all of `terms`."""
+        sql = "SELECT title FROM entries WHERE row IN (SELECT rowid FROM terms WHERE terms MATCH ? LIMIT ?)"
         query = " AND ".join(f'"{term}"' for term in terms)
-        return bool(self._database.execute("SELECT 1 FROM terms WHERE terms MATCH ?", (query,)).fetchone())
+        return [title for (title,) in self._database.execute(sql, (query, limit))]
 
     def entry_terms(self, row: int) -> tuple[list[str], list[str]]:
         """The search terms of an entry's names, and of its text."""

@@ -1,4 +1,7 @@
-"""Telling a medicine's name from other words, mostly by the endings that generic names share."""
+"""The medicines that the signals of `qa` know.
+
+Saved models were fitted with these very lists, so they never change. Add names to `language/words/` instead.
+"""
 
 import re
 from collections.abc import Iterable

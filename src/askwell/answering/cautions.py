@@ -1,0 +1,72 @@
+"""The policy of `ask`: which differences keep an entry from being a sure answer, and how they are put."""
+
+from collections.abc import Iterator, Sequence
+
+from askwell.answering.analysis import Analysis
+from askwell.answering.candidates import Candidate, Caution
+from askwell.answering.conditions import unconfirmed_conditions
+from askwell.answering.coverage import not_covered
+from askwell.answering.replies import Correction
+from askwell.language.differences import Difference, differences
+from askwell.language.phrasing import phrase
+from askwell.language.statements import read_title
+from askwell.language.titles import named_share
+from askwell.language.topics import FRAME_TERMS
+from askwell.language.wordlists import word_set
+from askwell.snapshot import Snapshot
+
+# Other opposites, such as "often" and "seldom", are two ways to ask the same thing.
+_DECISIVE = word_set("opposites", "decisive")
+# An entry can be right though the message names another of these.
+_LOOSE = {"symptom", "body part", "substance", "animal"}
+
+
+def find_caution(
+    analysis: Analysis, candidate: Candidate, corrections: Sequence[Correction], snapshot: Snapshot
+) -> Caution | None:
+    """The gravest reason why the candidate cannot be a sure answer, if there is one."""
+    return next(_cautions(analysis, candidate, corrections, snapshot), None)
+
+
+def _cautions(
+    analysis: Analysis, candidate: Candidate, corrections: Sequence[Correction], snapshot: Snapshot
+) -> Iterator[Caution]:
+    wording = read_title(candidate.wording, snapshot.vocabulary)
+    question = max(analysis.questions, key=lambda asked: len(wording.stems & {w.stem for w in asked.content}))
+    conditions = unconfirmed_conditions(analysis, candidate, snapshot)
+
+    # 1. The message says otherwise.
+    contrary = [condition for condition in conditions if condition.relation == "contrary"]
+    yield from (Caution(_contrast(c), firm=True) for c in contrary if c.group not in _LOOSE)
+    for found in differences(wording, question, ["opposite"]):
+        if found.group in _DECISIVE:
+            yield Caution(f'It says "{found.said}" where the message says "{found.instead}".', firm=True)
+    yield from (Caution(_contrast(c), firm=False) for c in contrary)
+
+    # 2. The message does not confirm a condition.
+    if analysis.terms <= FRAME_TERMS and not any(
+        named_share(name, analysis.terms) for name in candidate.names
+    ):
+        yield Caution("The message does not say what it is about.", firm=False)
+    yield from (
+        Caution(f"This is about {phrase(c.text, c.part) if c.part else c.said}.", firm=False)
+        for c in conditions
+    )
+    # A word that may have been corrected wrongly confirms nothing.
+    doubted = (c.corrected for c in corrections if not c.sure and c.corrected in wording.text)
+    yield from (Caution(f"This is about {word}.", firm=False) for word in doubted)
+
+    # 3. The message asks for something that the entry lacks.
+    yield from (
+        Caution(reason, firm=False) for reason in not_covered(question, analysis, candidate, snapshot)
+    )
+
+
+def _contrast(condition: Difference) -> str:
+    assert condition.part and condition.theirs
+    said, instead = phrase(condition.text, condition.part), phrase(condition.other, condition.theirs)
+    return (
+        f"This is about {said}."
+        if said == instead or condition.is_denied
+        else f"It is about {said}, not {instead}."
+    )

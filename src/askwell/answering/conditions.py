@@ -1,0 +1,147 @@
+"""An entry's conditions: what its title restricts it to, and which of those a message leaves unconfirmed."""
+
+import re
+from dataclasses import replace
+
+from askwell.answering.analysis import Analysis
+from askwell.answering.candidates import Candidate
+from askwell.answering.choices import is_no_choice
+from askwell.language.amounts import Amount
+from askwell.language.differences import Difference, differences
+from askwell.language.known_names import concepts
+from askwell.language.patients import Patient
+from askwell.language.questions import key_terms
+from askwell.language.spelling import is_everyday
+from askwell.language.statements import Named, Statement, read_title
+from askwell.language.titles import GENERIC_TERMS, named_share
+from askwell.snapshot import Snapshot
+
+# Names of these kinds restrict an entry. Others, such as a part of the body, count only if contradicted.
+_RESTRICTING = {"medicine", "procedure", "condition", "label", "patient", "term"}
+# How much of another wording a message must have, for it to stand in for the title.
+_CLOSE_WORDING = 0.6
+_TOGETHER = re.compile(r"\b(?:together|same time|mix|combin|interact)")
+
+
+def unconfirmed_conditions(analysis: Analysis, candidate: Candidate, snapshot: Snapshot) -> list[Difference]:
+    """The conditions that the message contradicts, or leaves open where the library offers a choice."""
+    found = _unconfirmed(candidate.entry.title, analysis, candidate, snapshot)
+    terms = key_terms(candidate.wording)
+    is_close = len(analysis.terms.intersection(terms)) >= _CLOSE_WORDING * len(terms)
+    if found and is_close and candidate.wording != candidate.entry.title:
+        # The owner has said that the entry answers this wording too.
+        contradicted = [difference for difference in found if difference.relation == "contrary"]
+        return contradicted + _unconfirmed(candidate.wording, analysis, candidate, snapshot)
+    return found
+
+
+def _unconfirmed(
+    wording: str, analysis: Analysis, candidate: Candidate, snapshot: Snapshot
+) -> list[Difference]:
+    title, message = read_title(wording, snapshot.vocabulary), analysis.statement
+    found = [
+        _softened(difference, title, message, candidate)
+        for difference in differences(title, message, ("name", "patient", "amount", "term"), analysis.context)
+        if difference.relation != "implied"
+    ]
+    unnamed = {difference.concept for difference in found}
+    confirmed = [name for name in title.names if name.concept not in unnamed]
+    conditions = [d for d in found if _restricts(d, title, confirmed, message)]
+    waived = [
+        condition
+        for condition in conditions
+        if _has_other_name(condition, analysis, candidate)
+        or (
+            condition.relation != "contrary" and is_no_choice(condition, title, analysis, candidate, snapshot)
+        )
+    ]
+    settled = confirmed + [condition.part for condition in waived if isinstance(condition.part, Named)]
+    return [c for c in conditions if c not in waived and not _follows_from(c, settled, title, message)]
+
+
+def _softened(
+    difference: Difference, title: Statement, message: Statement, candidate: Candidate
+) -> Difference:
+    """The difference, but no longer contrary if the message's side of it is no real alternative."""
+    mine, theirs = difference.part, difference.theirs
+    if isinstance(theirs, Named) and theirs.concept != difference.concept:
+        # An entry on an operation covers its stitches.
+        is_rival = difference.group in ("medicine", "label") or not title.vocabulary.is_in(
+            theirs.concept, candidate.terms
+        )
+    elif isinstance(mine, Amount) and isinstance(theirs, Amount):
+        comparable = mine.kind == theirs.kind or (mine.is_dose and theirs.is_dose)
+        beside = not title.neighbours(mine).isdisjoint(message.neighbours(theirs))
+        is_rival = not message.is_age(theirs) and (comparable if mine.kind else beside)
+    else:
+        return difference
+    return (
+        difference
+        if is_rival or difference.relation != "contrary"
+        else replace(difference, relation="missing")
+    )
+
+
+def _restricts(difference: Difference, title: Statement, confirmed: list[Named], message: Statement) -> bool:
+    """Whether this part of the title is a condition at all."""
+    part, is_contrary = difference.part, difference.relation == "contrary"
+    kinds = {name.concept.kind for name in confirmed}
+    if isinstance(part, Patient):
+        # "Can I take…" is for whoever asks. In pregnancy or breastfeeding, "my baby" is not the patient.
+        return part.is_stated_or_child and not (part.is_child and "patient" in kinds)
+    if isinstance(part, Amount):
+        return not title.is_age(part) and (is_contrary or part.is_dose or part.kind == "every")
+    if difference.kind == "term":
+        return difference.group != "capitalised"
+    if difference.group == "symptom" and not is_contrary:
+        # People describe a symptom in too many ways. But "a rash after amoxicillin" is not all of amoxicillin.
+        return "medicine" in kinds and ": " not in title.written
+    return is_contrary or difference.group in _RESTRICTING
+
+
+def _follows_from(condition: Difference, settled: list[Named], title: Statement, message: Statement) -> bool:
+    """Whether the title's other names, which are `settled`, settle this one too."""
+    name = condition.part
+    if condition.is_denied or not name or condition.kind not in ("name", "term"):
+        return False
+    listed = [] if condition.group == "medicine" and _TOGETHER.search(title.text) else title.listed_with(name)
+    if any(
+        word.stem in message.stems or any(o.start <= word.start < o.end for o in settled) for word in listed
+    ):
+        return True  # in "a burn or scald", either is enough
+    if condition.relation == "contrary" or not isinstance(name, Named):
+        return False
+    if name.concept.kind == "label":  # the "type 2" of "type 2 diabetes"
+        whole = [other for other in settled if other.start <= name.start and name.end <= other.end]
+        return any(other.concept in message.concepts or condition.relation == "missing" for other in whole)
+    if any(name.concept.name in other.concept.broader for other in settled):
+        return True  # a hip replacement is an operation
+    # Once the subject is clear, one word will do: "the drops" after cataract surgery are eye drops.
+    in_names = {w.stem for n in message.names if n.concept.kind != "body part" for w in message.words_of(n)}
+    own = {word.stem for word in title.words_of(name) if word.is_content}
+    return any(other.concept.kind in _RESTRICTING for other in settled) and bool(
+        own & message.stems - in_names
+    )
+
+
+def _has_other_name(condition: Difference, analysis: Analysis, candidate: Candidate) -> bool:
+    """Whether the message has the entry's subject under a synonym, the owner's or a known one."""
+    subject, *others = candidate.names
+    if condition.kind not in ("name", "term") or condition.group in ("label", "patient"):
+        return False
+    if (
+        set(key_terms(condition.said)).isdisjoint(subject.terms)
+        or condition.concept in analysis.context.concepts
+    ):
+        return False
+    known = concepts(subject)
+    if condition.relation != "contrary" and any(concepts(entity) & known for entity in analysis.entities):
+        return True
+    return any(
+        name.text not in candidate.wording
+        and named_share(name, analysis.terms) > 0.9
+        # A synonym such as "fasting" is a keyword, and no name of the subject.
+        and (concepts(name) or not all(map(is_everyday, name.text.lower().split())))
+        and not set(name.terms) - GENERIC_TERMS <= set(subject.terms)
+        for name in others
+    )

@@ -1,0 +1,58 @@
+"""The policy of `check`: which differences keep a sentence from supporting a claim."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from askwell.language.differences import Difference, DifferenceKind, differences
+from askwell.language.statements import Statement
+
+_KINDS: tuple[DifferenceKind, ...] = ("name", "term", "patient", "opposite", "role", "denial", "amount")
+# These are reworded in too many ways for a table. The entailment model decides whether they are the same.
+_LEFT_TO_THE_MODEL = ("symptom", "patient", "synonym")
+
+
+@dataclass(frozen=True)
+class Objection:
+    kind: Literal["subject", "amount", "opposite", "silent"]
+    """It is about something else, gives another amount, says the opposite, or does not give the amount."""
+    reason: str
+
+
+def find_objection(claim: Statement, sentence: Statement, title: Statement) -> Objection | None:
+    """The first objection to a sentence as support for a claim. `title` has all its entry's names."""
+    found = (_objection(difference, title) for difference in differences(claim, sentence, _KINDS, title))
+    return next(filter(None, found), None)
+
+
+def _objection(difference: Difference, title: Statement) -> Objection | None:
+    said, instead, relation = difference.said, difference.instead, difference.relation
+    contrast = f'It says "{instead}" where the claim says "{said}".'
+    match difference.kind:
+        case "name" if difference.is_denied:
+            return None  # the denials have a rule of their own
+        case "name" if difference.group in _LEFT_TO_THE_MODEL:
+            return None
+        # One medicine does not speak for its class, but "the retina" does for "the eye".
+        case "name" if relation == "implied" and difference.group != "medicine":
+            return None
+        case "name" | "term":
+            return Objection(
+                "subject",
+                contrast
+                if relation == "contrary" and difference.other is not title
+                else f'It does not mention "{said}".',
+            )
+        case "patient" if relation == "contrary" and title.patients and difference.group != "animals":
+            return Objection(
+                "subject", f"It is about {difference.other.patients[0].group}, not {difference.group}."
+            )
+        case "opposite" | "role":
+            return Objection("opposite", contrast)
+        case "denial" if said:
+            return Objection("opposite", "The claim denies something that this does not deny.")
+        case "denial":
+            return Objection("opposite", "It denies something that the claim does not deny.")
+        case "amount":
+            kind: Literal["amount", "silent"] = "amount" if relation == "contrary" else "silent"
+            return Objection(kind, contrast if instead else f'It does not say "{said}".')
+    return None
