@@ -21,14 +21,14 @@ from askwell.claims.verdicts import Verdict
 from askwell.errors import AskwellError, InputError, LibraryError
 from askwell.formats.abbreviations import read_abbreviations
 from askwell.formats.limits import MAX_MESSAGE_CHARACTERS
+from askwell.formats.synonyms import read_synonyms
 from askwell.indexing.building import IndexReport, index_paths
-from askwell.language.vocabulary import load_vocabulary
 from askwell.models import Models, choose_models
 from askwell.progress import Progress, silent
-from askwell.records import Entry, SynonymSet
+from askwell.records import Entry
 from askwell.runtime.fingerprints import fingerprint
 from askwell.runtime.network import Precision
-from askwell.snapshot import Snapshot
+from askwell.snapshot import Snapshot, library_vocabulary
 from askwell.storage.scope import Scope
 from askwell.storage.search import Index, Search
 from askwell.storage.store import open_store
@@ -78,6 +78,7 @@ class Library:
         paths: Paths,
         *,
         columns: Mapping[str, str] | None = None,
+        synonyms: str | Path | None = None,
         workers: int | None = 1,
         cluster: str | None = None,
         progress: Progress = silent,
@@ -87,6 +88,7 @@ class Library:
         Args:
             paths: Files and folders of vetted content.
             columns: A table's column for any of: question, answer, id, url, source, wordings, synonyms.
+            synonyms: A table of brands and local names. The library keeps them until it is given another.
             workers: How many processes share the embedding. None gives one for each CPU.
             cluster: The address of a Dask scheduler, whose workers do that instead.
             progress: Called with a step's name, the units done and the units in all.
@@ -102,7 +104,14 @@ class Library:
         if not sources or "" in sources:
             raise InputError("A path to index is missing. Give files or folders of vetted content.")
         return index_paths(
-            self.path, list(map(Path, sources)), self._load_models, columns, progress, workers, cluster
+            self.path,
+            list(map(Path, sources)),
+            self._load_models,
+            columns,
+            progress,
+            workers,
+            cluster,
+            None if synonyms is None else read_synonyms(synonyms),
         )
 
     def ask(
@@ -210,8 +219,7 @@ class Library:
                         )
                     self._index = Index(store)
                 search = Search(store, self._index)
-            synonyms = tuple(SynonymSet(tuple(names), kind) for names, kind in settings.get("synonyms", ()))
-            yield Snapshot(settings, search, models, load_vocabulary(synonyms), self._abbreviations)
+            yield Snapshot(settings, search, models, library_vocabulary(settings), self._abbreviations)
 
     def fingerprints(self) -> Fingerprints:
         """What its weights and threshold depend on. It serves Askwell's own tools, and may change."""

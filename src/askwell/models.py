@@ -76,15 +76,15 @@ class Models:
             "precision": self.choice.precision,
         }
 
-    def require_same(self, settings: Mapping[str, Any], library: Path) -> None:
+    def require_same(self, settings: Mapping[str, Any], library_path: Path) -> None:
         """Stop unless these are the models that `library` was indexed with."""
         own = self.settings()
         for role in ("encoder", "judge"):
             if own[f"{role}_fingerprint"] != settings[f"{role}_fingerprint"]:
                 raise LibraryError(
-                    f"{library} was indexed with another {role} ({settings[role]}) than the one now in "
+                    f"{library_path} was indexed with another {role} ({settings[role]}) than the one now in "
                     f"{own[role]}. Re-index it with: "
-                    f"askwell index PATH --library {library} --{role} {own[role]}"
+                    f"askwell index PATH --library {library_path} --{role} {own[role]}"
                 )
 
     def is_one_token(self, word: str) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from askwell.language.vocabulary import Vocabulary
+from askwell.language.vocabulary import Vocabulary, load_vocabulary
 from askwell.models import Models
+from askwell.records import SynonymSet
 from askwell.storage.search import Search
 from askwell.text.abbreviations import Abbreviations
 
@@ -18,3 +19,10 @@ class Snapshot:
     vocabulary: Vocabulary
     abbreviations: Abbreviations
     """The owner's table. Those that the content defines are found through `search`."""
+
+
+def library_vocabulary(settings: Mapping[str, Any]) -> Vocabulary:
+    """The built-in names, with the synonyms in a library's stored settings."""
+    return load_vocabulary(
+        tuple(SynonymSet(tuple(names), kind) for names, kind in settings.get("synonyms", ()))
+    )

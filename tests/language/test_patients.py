@@ -1,6 +1,13 @@
 import pytest
 
-from askwell.language.patients import patients
+from askwell.language.statements import Statement
+
+
+def groups(text):
+    return {
+        "animals" if patient.group == "animals" else "children" if patient.is_child else "adults"
+        for patient in Statement(text).patients
+    }
 
 
 @pytest.mark.parametrize(
@@ -13,7 +20,39 @@ from askwell.language.patients import patients
         ("she is 12 weeks pregnant", set()),
         ("can i give it to my dog", {"animals"}),
         ("cat scratch disease", set()),
+        ("my dog bit me", {"adults"}),
+        ("my friend is 5 ft tall", set()),
+        ("I'm 14. How much can I take?", {"children"}),
+        ("I'm 30 weeks and can I take it", {"adults"}),
+        ("I'm 34 and my son has a fever", {"children"}),
+        ("My child is fine. How much can I take?", {"adults"}),
+        ("Can I get a vaccine for my child?", {"children"}),
+        ("my baby is 9 kg", {"children"}),
+        ("my mum is 5 days into the course", {"adults"}),
+        ("my husband 2 days ago started it", {"adults"}),
+        ("I gave my wife 2 of them", {"adults"}),
+        ("doses for children and adults", {"children", "adults"}),
     ],
 )
 def test_patients(text, expected):
-    assert patients(text) == expected
+    assert groups(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "youngest", "oldest"),
+    [
+        ("my nephew is five", 5, 5),
+        ("shes 6", 6, 6),
+        ("my eighteen month old", 1.5, 1.5),
+        ("my 7yo", 7, 7),
+        ("my son (9) has it", 9, 9),
+        ("he's two and a half", 2.5, 2.5),
+        ("children aged 6 to 11", 6, 12),
+        ("babies under 3 months", 0, 0.25),
+        ("vaccines for the over 65s", 65, 150),
+        ("people aged 75 and over", 75, 150),
+    ],
+)
+def test_ages(text, youngest, oldest):
+    [patient] = Statement(text).patients
+    assert (patient.youngest, patient.oldest) == pytest.approx((youngest, oldest))

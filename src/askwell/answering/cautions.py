@@ -8,15 +8,13 @@ from askwell.answering.conditions import unconfirmed_conditions
 from askwell.answering.coverage import not_covered
 from askwell.answering.replies import Correction
 from askwell.language.differences import Difference, differences
+from askwell.language.opposites import DECISIVE
 from askwell.language.phrasing import phrase
-from askwell.language.statements import read_title
+from askwell.language.statements import Statement, read_title
 from askwell.language.titles import named_share
 from askwell.language.topics import FRAME_TERMS
-from askwell.language.wordlists import word_set
 from askwell.snapshot import Snapshot
 
-# Other opposites, such as "often" and "seldom", are two ways to ask the same thing.
-_DECISIVE = word_set("opposites", "decisive")
 # An entry can be right though the message names another of these.
 _LOOSE = {"symptom", "body part", "substance", "animal"}
 
@@ -38,9 +36,8 @@ def _cautions(
     # 1. The message says otherwise.
     contrary = [condition for condition in conditions if condition.relation == "contrary"]
     yield from (Caution(_contrast(c), firm=True) for c in contrary if c.group not in _LOOSE)
-    for found in differences(wording, question, ["opposite"]):
-        if found.group in _DECISIVE:
-            yield Caution(f'It says "{found.said}" where the message says "{found.instead}".', firm=True)
+    for found in _opposites(wording, question, analysis.context):
+        yield Caution(f'It says "{found.said}" where the message says "{found.instead}".', firm=True)
     yield from (Caution(_contrast(c), firm=False) for c in contrary)
 
     # 2. The message does not confirm a condition.
@@ -60,6 +57,19 @@ def _cautions(
     yield from (
         Caution(reason, firm=False) for reason in not_covered(question, analysis, candidate, snapshot)
     )
+
+
+def _opposites(wording: Statement, question: Statement, message: Statement) -> Iterator[Difference]:
+    yield from (found for found in differences(wording, question, ["opposite"]) if found.group in DECISIVE)
+    # A story has many words, so there an opposite counts only of the very same thing: "rhesus positive".
+    for found in differences(wording, message, ["opposite"]) if message is not question else ():
+        if (
+            found.group in DECISIVE
+            and found.part
+            and found.theirs
+            and wording.neighbours(found.part) & message.neighbours(found.theirs)
+        ):
+            yield found
 
 
 def _contrast(condition: Difference) -> str:

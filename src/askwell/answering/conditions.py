@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 from askwell.answering.analysis import Analysis
 from askwell.answering.candidates import Candidate
@@ -39,14 +40,14 @@ def _unconfirmed(
     wording: str, analysis: Analysis, candidate: Candidate, snapshot: Snapshot
 ) -> list[Difference]:
     title, message = read_title(wording, snapshot.vocabulary), analysis.statement
-    found = [
-        _softened(difference, title, message, candidate)
-        for difference in differences(title, message, ("name", "patient", "amount", "term"), analysis.context)
-        if difference.relation != "implied"
-    ]
+    compared = chain(
+        differences(title, message, ("name", "patient", "term"), analysis.context),
+        differences(title, analysis.context, ["amount"]),
+    )
+    found = [_softened(difference, candidate) for difference in compared if difference.relation != "implied"]
     unnamed = {difference.concept for difference in found}
     confirmed = [name for name in title.names if name.concept not in unnamed]
-    conditions = [d for d in found if _restricts(d, title, confirmed, message)]
+    conditions = [d for d in found if _restricts(d, title, confirmed)]
     waived = [
         condition
         for condition in conditions
@@ -59,11 +60,9 @@ def _unconfirmed(
     return [c for c in conditions if c not in waived and not _follows_from(c, settled, title, message)]
 
 
-def _softened(
-    difference: Difference, title: Statement, message: Statement, candidate: Candidate
-) -> Difference:
+def _softened(difference: Difference, candidate: Candidate) -> Difference:
     """The difference, but no longer contrary if the message's side of it is no real alternative."""
-    mine, theirs = difference.part, difference.theirs
+    title, mine, message, theirs = difference.text, difference.part, difference.other, difference.theirs
     if isinstance(theirs, Named) and theirs.concept != difference.concept:
         # An entry on an operation covers its stitches.
         is_rival = difference.group in ("medicine", "label") or not title.vocabulary.is_in(
@@ -82,7 +81,7 @@ def _softened(
     )
 
 
-def _restricts(difference: Difference, title: Statement, confirmed: list[Named], message: Statement) -> bool:
+def _restricts(difference: Difference, title: Statement, confirmed: list[Named]) -> bool:
     """Whether this part of the title is a condition at all."""
     part, is_contrary = difference.part, difference.relation == "contrary"
     kinds = {name.concept.kind for name in confirmed}

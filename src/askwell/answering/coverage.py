@@ -35,7 +35,7 @@ def not_covered(
         yield from _patients(analysis, title, candidate, "medicine" in kinds)
         yield from _names(question, title, candidate, snapshot)
     if "medicine" in kinds:
-        yield from _doses(analysis.statement, title, candidate)
+        yield from _doses(analysis.context, title, candidate)
     if "procedure" in kinds:
         yield from _timing(question, title, candidate)
     for found in differences(question, wording, ("denial", "topic")):

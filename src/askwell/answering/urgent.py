@@ -59,14 +59,14 @@ class UrgentRules:
         return any(not self._denial.search(tokens, max(0, start - 60), start) for start in starts)
 
 
-def owner_rules_path(library: Path) -> Path:
+def owner_rules_path(library_path: Path) -> Path:
     """Where a library's own rules lie. They are not in the library, since that can be deleted and rebuilt."""
-    return side_file(library, ".urgent.toml")
+    return side_file(library_path, ".urgent.toml")
 
 
-def rules_path(library: Path) -> Path:
+def rules_path(library_path: Path) -> Path:
     """The rules in force: the library's own, if it has any."""
-    return path if (path := owner_rules_path(library)).exists() else BUILT_IN_RULES
+    return path if (path := owner_rules_path(library_path)).exists() else BUILT_IN_RULES
 
 
 def read_rules(path: Path) -> UrgentRules:

@@ -14,7 +14,7 @@ from askwell.cli.options import DEFAULT_LIBRARY, AbbreviationsFile, LibraryFile
 from askwell.cli.output import JsonFlag, notice, print_json
 from askwell.cli.replies import show_message, show_reply
 from askwell.errors import AskwellError, InputError
-from askwell.formats.messages import Message, read_messages
+from askwell.formats.messages import BatchRow, read_messages
 from askwell.library import Library, check_message
 
 
@@ -70,7 +70,7 @@ def _filters(given: list[str]) -> dict[str, str]:
     return filters
 
 
-def _ask_each(ask: Callable[[str], Reply], messages: list[Message], as_json: bool) -> str | None:
+def _ask_each(ask: Callable[[str], Reply], messages: list[BatchRow], as_json: bool) -> str | None:
     """Print a reply to each message, and give the first error."""
     failure, held = None, []
     for message in messages:
@@ -92,7 +92,7 @@ def _ask_each(ask: Callable[[str], Reply], messages: list[Message], as_json: boo
     return failure
 
 
-def _refusal(ask: Callable[[str], Reply], message: Message, as_json: bool) -> Reply | None:
+def _refusal(ask: Callable[[str], Reply], message: BatchRow, as_json: bool) -> Reply | None:
     """The reply to a message that cannot be asked, which is no reason to stop the batch."""
     if not message.text:
         return Reply(message.text, "no_answer", notices=("The message is empty.",))
@@ -107,7 +107,7 @@ def _refusal(ask: Callable[[str], Reply], message: Message, as_json: bool) -> Re
     return None
 
 
-def _show(message: Message, reply: Reply, as_json: bool) -> None:
+def _show(message: BatchRow, reply: Reply, as_json: bool) -> None:
     if as_json:
         print_json({**({"id": message.id} if message.id else {}), **vars(reply)})
     else:

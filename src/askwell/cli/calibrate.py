@@ -70,8 +70,8 @@ def command(
         raise typer.Exit(1)
 
 
-def _reset(library: Path, as_json: bool) -> None:
-    forgotten = forget_calibration(library)
+def _reset(library_path: Path, as_json: bool) -> None:
+    forgotten = forget_calibration(library_path)
     if as_json:
         print_json({"reset": forgotten})
     else:

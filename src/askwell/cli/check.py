@@ -14,7 +14,7 @@ from askwell.cli.options import DEFAULT_LIBRARY, LibraryFile
 from askwell.cli.output import JsonFlag, notice, out, print_json, printable
 from askwell.cli.replies import show_message
 from askwell.errors import InputError
-from askwell.formats.messages import Message, read_messages
+from askwell.formats.messages import BatchRow, read_messages
 from askwell.library import Library
 
 _COLOURS = {
@@ -68,7 +68,7 @@ def _check_draft(library: Library, path: Path, as_json: bool) -> None:
         notice("Not checked: " + ", ".join(f"{why} ({count})" for why, count in skipped.items()) + ".")
 
 
-def _check_batch(library: Library, claims: list[Message], as_json: bool) -> None:
+def _check_batch(library: Library, claims: list[BatchRow], as_json: bool) -> None:
     verdicts = []
     for claim in claims:
         verdicts.append(_check_one_of_many(library, claim.text))

@@ -19,9 +19,9 @@ _NAMES = {
 }
 
 
-def report_library(library: Path, gold: Path, threshold: float | None, as_json: bool) -> None:
+def report_library(library_path: Path, gold: Path, threshold: float | None, as_json: bool) -> None:
     with progress_bar() as progress:
-        scores = evaluate_library(Library(library), gold, threshold=threshold, progress=progress)
+        scores = evaluate_library(Library(library_path), gold, threshold=threshold, progress=progress)
     for message in scores.notices:
         notice(message)
     if as_json:

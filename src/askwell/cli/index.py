@@ -35,6 +35,10 @@ def command(
         Path | None,
         typer.Option(metavar="QUESTIONS", help="Publish only if no question of this sheet begins to fail."),
     ] = None,
+    synonyms: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A table of brands and local names. The library keeps them."),
+    ] = None,
     question_column: Annotated[str | None, _column("questions")] = None,
     answer_column: Annotated[str | None, _column("answers")] = None,
     id_column: Annotated[str | None, _column("ids")] = None,
@@ -69,7 +73,9 @@ def command(
 
         def build(file: Path) -> IndexReport:
             target = Library(file, encoder=encoder, judge=judge, precision=precision)
-            return target.index(paths, columns=chosen, workers=workers, cluster=cluster, progress=progress)
+            return target.index(
+                paths, columns=chosen, synonyms=synonyms, workers=workers, cluster=cluster, progress=progress
+            )
 
         report = index_tested(library, test, build, progress) if test else build(library)
     marked = no_answer_notices(library) if report.added else []
@@ -82,9 +88,9 @@ def command(
         _show(report, library)
 
 
-def _show(report: IndexReport, library: Path) -> None:
+def _show(report: IndexReport, library_path: Path) -> None:
     entries = "1 entry" if report.entries == 1 else f"{report.entries:,} entries"
-    out.print(printable(f"{library} holds {entries}."), style="bold", soft_wrap=True)
+    out.print(printable(f"{library_path} holds {entries}."), style="bold", soft_wrap=True)
     out.print(
         f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed, "
         f"{report.unchanged:,} unchanged, {len(report.skipped):,} skipped."

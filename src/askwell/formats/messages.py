@@ -23,14 +23,14 @@ _JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
 
 
 @dataclass(frozen=True)
-class Message:
+class BatchRow:
     id: str | None
     text: str
     where: str
     """The file and the line or row, for notices."""
 
 
-def read_messages(path: str | Path, column: str | None = None) -> list[Message]:
+def read_messages(path: str | Path, column: str | None = None) -> list[BatchRow]:
     """The messages of a file, or of standard input for "-". `column` chooses a table's column.
 
     A blank line or cell before the last message gives a message with no text, so that replies line up
@@ -62,16 +62,16 @@ def _table_in(text: str, name: str, names: Sequence[str]) -> Table | None:
     return None
 
 
-def _lines(text: str, name: str, column: str | None) -> list[Message]:
+def _lines(text: str, name: str, column: str | None) -> list[BatchRow]:
     if column is not None:
         raise InputError(
             f"There is no column '{column}' in {name}, which is read as one message a line. "
             "Give a .csv, .tsv, .xlsx or .jsonl file, or choose no column."
         )
     lines = enumerate(text.rstrip().split("\n"), 1)
-    return [Message(None, line.strip(), f"{name}, line {number}") for number, line in lines]
+    return [BatchRow(None, line.strip(), f"{name}, line {number}") for number, line in lines]
 
 
-def _rows(table: Table, column: str | None) -> list[Message]:
+def _rows(table: Table, column: str | None) -> list[BatchRow]:
     text, identifier = table.require(_TEXT, column), table.find(_ID)
-    return [Message(row[identifier] or None, row[text], row.where) for row in table.rows]
+    return [BatchRow(row[identifier] or None, row[text], row.where) for row in table.rows]

@@ -14,7 +14,7 @@ from askwell.indexing.unfinished import unfinished_work
 from askwell.indexing.vectors import embed_entries, vector_texts
 from askwell.models import Models
 from askwell.progress import Progress
-from askwell.records import Entry, Skipped
+from askwell.records import Entry, Skipped, SynonymSet
 from askwell.storage.database import changed_meanwhile
 from askwell.storage.journal import text_hash
 from askwell.storage.links import REPLACED
@@ -37,25 +37,26 @@ class IndexReport:
 
 
 def index_paths(
-    library: Path,
+    library_path: Path,
     paths: Sequence[Path],
     load_models: Callable[[Mapping[str, Any]], Models],
     columns: Mapping[str, str] | None,
     progress: Progress,
     workers: int | None = 1,
     cluster: str | None = None,
+    synonyms: Sequence[SynonymSet] | None = None,
 ) -> IndexReport:
     settings: dict[str, Any] = {}
     stored: list[Stored] = []
     known_vectors: set[bytes] = set()
     with_askers_words: set[int] = set()
-    if library.exists():
-        with open_store(library) as store:
+    if library_path.exists():
+        with open_store(library_path) as store:
             settings, stored, known_vectors = store.settings(), store.stored(), store.vector_keys()
             with_askers_words = store.rows_with_askers_words()
 
     def load(wanted: Iterable[Stored]) -> dict[int, Entry]:
-        return _entries(library, list(wanted), settings.get("revision"))
+        return _entries(library_path, list(wanted), settings.get("revision"))
 
     labeller = Labeller()
     sources = read_sources(
@@ -84,23 +85,25 @@ def index_paths(
     # Earlier versions may have left askers' words in the file, also in those of its pages that are now free.
     is_clean = not with_askers_words and settings.get(CLEAN, not settings)
     new_settings = {**settings, **models.settings(), "columns": sources.columns, CLEAN: is_clean}
+    if synonyms is not None:
+        new_settings["synonyms"] = [[list(each.names), each.kind] for each in synonyms]
     embedded, notices = 0, _notices(changes, {old.file for old in stored} - read.keys(), skipped)
     if changes.incoming or changes.removed or changes.moved or new_settings != settings:
-        with unfinished_work(library) as work:
+        with unfinished_work(library_path) as work:
             missing = wanted - work.keys()
             with closing(embed_entries(entries, missing, models, workers, cluster)) as batches:
                 for vectors in batches:
                     work.add(vectors)
                     embedded += len(vectors)
                     progress("Embedding", embedded, len(missing))
-            with open_store(library, write=True) as store:
+            with open_store(library_path, write=True) as store:
                 if store.settings().get("revision") != settings.get("revision"):
-                    raise changed_meanwhile(library)
+                    raise changed_meanwhile(library_path)
                 store.add_vectors(work.vectors(wanted))
                 _write(store, changes, kept, models, progress)
                 store.finish(new_settings)
     if not is_clean:
-        erase_deleted_text(library)
+        erase_deleted_text(library_path)
     if with_askers_words:
         notices += (
             f"Erased askers' own words from entries that held them ({len(with_askers_words):,}). "

@@ -30,9 +30,9 @@ class Unfinished:
 
 
 @contextmanager
-def unfinished_work(library: Path) -> Iterator[Unfinished]:
+def unfinished_work(library_path: Path) -> Iterator[Unfinished]:
     """Keep other runs off `library`. The vectors are kept for the next run unless the block succeeds."""
-    real = library.resolve()
+    real = library_path.resolve()
     path = real.with_name(real.name + _SUFFIX)
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -48,9 +48,9 @@ def unfinished_work(library: Path) -> Iterator[Unfinished]:
     except sqlite3.DatabaseError as error:
         if error_code(error) == sqlite3.SQLITE_BUSY:
             raise LibraryError(
-                f"Another program is indexing {library}. Try again when it has finished."
+                f"Another program is indexing {library_path}. Try again when it has finished."
             ) from error
-        raise explain(error, library) from error
+        raise explain(error, library_path) from error
 
 
 def _lock(path: Path, mend: bool = True) -> sqlite3.Connection:

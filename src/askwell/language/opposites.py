@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from askwell.language.patients import AGE_GROUPS
-from askwell.language.wordlists import word_file
+from askwell.language.wordlists import word_file, word_set
 from askwell.text.words import stem
 
 SYNONYMS = "synonyms"
 """The group whose meanings do not exclude each other."""
+DECISIVE = word_set("opposites", "decisive")
+"""The groups that make another question. Others, such as "often" and "seldom", only ask it another way."""
 
 
 def find_meanings(stems: Sequence[str]) -> Iterator[tuple[int, int, str, str]]:

@@ -142,9 +142,9 @@ def count_answers(outcomes: Sequence[tuple[float, bool]]) -> bounds.Counts:
     return {threshold: (len(answers), sum(answers)) for threshold, answers in given.items()}
 
 
-def forget_calibration(library: Path) -> bool:
+def forget_calibration(library_path: Path) -> bool:
     """Go back to the default threshold. It gives False if none other was stored."""
-    require_library(library)
-    with open_journal(library, write=True) as journal:
+    require_library(library_path)
+    with open_journal(library_path, write=True) as journal:
         mark_retuned(journal)
         return journal.execute("DELETE FROM thresholds").rowcount > 0

@@ -54,7 +54,7 @@ def entry_with_id(store: Store, id: str) -> Entry | None:
     return None if row is None else store.entry(row)
 
 
-def decide(library: Path, questions: Sequence[str], entry_id: str | None, editor: str) -> list[Decision]:
+def decide(library_path: Path, questions: Sequence[str], entry_id: str | None, editor: str) -> list[Decision]:
     """Link each wording to an entry or, with None, mark it as having no answer. It applies at once."""
     editor = checked_name(editor)
     wordings = {wording_key(question): question for question in map(storable, questions)}
@@ -62,14 +62,14 @@ def decide(library: Path, questions: Sequence[str], entry_id: str | None, editor
         raise InputError("A question to decide on has no words. Give it as someone would ask it.")
     if max(map(len, wordings.values())) > LONGEST_QUESTION:
         raise InputError(f"A question has more than {LONGEST_QUESTION:,} characters. Shorten it.")
-    with open_store(library) as store:
+    with open_store(library_path) as store:
         entry = None if entry_id is None else entry_with_id(store, entry_id)
         target = target_of(entry, store) if entry else None
     if entry_id is not None and entry is None:
         raise InputError(f"The library has no entry '{entry_id}'. `askwell review find WORDS` shows ids.")
     linked = (entry.id, target.title, target.content_hash) if entry and target else (None, None, None)
     sql = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)"
-    with open_journal(library, write=True) as journal:
+    with open_journal(library_path, write=True) as journal:
         expire(journal)
         ids = {
             journal.execute(sql, (*item, *linked, editor, timestamp())).lastrowid for item in wordings.items()
@@ -78,14 +78,16 @@ def decide(library: Path, questions: Sequence[str], entry_id: str | None, editor
             for id in filter(None, ids):
                 record_file(journal, id, target.file_hash)
         mark_retuned(journal)
-    return [decision for decision in reversed(list_decisions(library, history=True)) if decision.id in ids]
+    return [
+        decision for decision in reversed(list_decisions(library_path, history=True)) if decision.id in ids
+    ]
 
 
-def undo(library: Path, ids: Sequence[int], editor: str) -> list[Decision]:
+def undo(library_path: Path, ids: Sequence[int], editor: str) -> list[Decision]:
     """Take decisions back, all or none. Any earlier ones that so apply again are given after them."""
     editor = checked_name(editor)
-    require_library(library)
-    with open_journal(library, write=True) as journal:
+    require_library(library_path)
+    with open_journal(library_path, write=True) as journal:
         standing = _standing(journal)
         open_to_undo = {id for (id,) in journal.execute("SELECT id FROM decisions WHERE undone IS NULL")}
         for id in ids:
@@ -97,35 +99,35 @@ def undo(library: Path, ids: Sequence[int], editor: str) -> list[Decision]:
             journal.execute(sql, (editor, timestamp(), id))
         revived = _standing(journal) - standing
         mark_retuned(journal)
-    history = list_decisions(library, history=True)
+    history = list_decisions(library_path, history=True)
     undone = [decision for decision in history if decision.id in ids]
     return undone + [decision for decision in history if decision.id in revived]
 
 
-def list_decisions(library: Path, history: bool = False) -> list[Decision]:
+def list_decisions(library_path: Path, history: bool = False) -> list[Decision]:
     """The latest decision on each question, newest first; with `history`, also those undone or superseded."""
-    with open_journal(library) as journal:
+    with open_journal(library_path) as journal:
         standing = _standing(journal)
         rows = journal.execute("SELECT * FROM decisions ORDER BY id DESC").fetchall()
         targets = {row["id"]: read_target(journal, row) for row in rows if row["id"] in standing}
-    with open_store(library) as store:
+    with open_store(library_path) as store:
         return [
             _decision(row, targets.get(row["id"]), store) for row in rows if history or row["id"] in standing
         ]
 
 
-def link_notices(library: Path) -> list[str]:
+def link_notices(library_path: Path) -> list[str]:
     """A line about the links whose entries have changed or gone, if there are any."""
-    states = [decision.state for decision in list_decisions(library)]
+    states = [decision.state for decision in list_decisions(library_path)]
     changed, off = states.count("changed"), states.count("gone") + states.count("replaced")
     parts = [f"{changed:,} whose entry's text changed"] if changed else []
     parts += [f"{off:,} switched off, as the entry is gone or replaced"] if off else []
     return [f"Editors' links need a look: {'; '.join(parts)}. {_WHERE}"] if parts else []
 
 
-def no_answer_notices(library: Path) -> list[str]:
+def no_answer_notices(library_path: Path) -> list[str]:
     """A line for whoever adds entries, which the questions marked as having no answer would never get."""
-    marked = sum(decision.entry_id is None for decision in list_decisions(library))
+    marked = sum(decision.entry_id is None for decision in list_decisions(library_path))
     advice = f"Undo those that a new entry answers. {_WHERE}"
     return [f"Questions that editors marked as having no answer: {marked:,}. {advice}"] if marked else []
 

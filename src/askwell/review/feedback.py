@@ -31,14 +31,14 @@ class Receipt:
     kept_days: int
 
 
-def record_reply(library: Path, reply: Reply, *, keep_question: bool = True) -> str:
+def record_reply(library_path: Path, reply: Reply, *, keep_question: bool = True) -> str:
     """Note what was shown, and give the id for feedback.
 
     The question is stored only while recording is on, and even then not without `keep_question`.
     """
     reply_id, now = secrets.token_hex(12), timestamp()
     shown = json.dumps([(answer.id, text_hash(answer.text)) for answer in reply.answers])
-    with open_journal(library, write=True) as journal:
+    with open_journal(library_path, write=True) as journal:
         expire(journal)
         row = journal.execute(
             "INSERT INTO replies VALUES (NULL, ?, ?, ?, ?)", (reply_id, now, reply.status, shown)
@@ -57,7 +57,7 @@ def record_reply(library: Path, reply: Reply, *, keep_question: bool = True) -> 
 
 
 def take_feedback(
-    library: Path,
+    library_path: Path,
     *,
     helpful: bool,
     reply_id: str | None = None,
@@ -74,11 +74,11 @@ def take_feedback(
     if reply_id is None:
         if question is None:
             raise InputError("The feedback is about nothing. Give the question, or the id of the reply.")
-        with open_store(library) as store:
+        with open_store(library_path) as store:
             if entry_id is not None and store.row_of(storable(entry_id)) is None:
                 raise InputError("The library has no entry with that id. An answer shows its entry's id.")
     now = timestamp()
-    with open_journal(library, write=True) as journal:
+    with open_journal(library_path, write=True) as journal:
         expire(journal)
         if _bytes_used(journal) >= FEEDBACK_BYTES:
             raise JournalFullError(

@@ -1,18 +1,21 @@
 """Grouping questions by meaning."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.language.amounts import Amount
+from askwell.language.differences import Difference, differences
+from askwell.language.opposites import DECISIVE
+from askwell.language.patients import Patient
 from askwell.language.questions import find_questions, remove_clutter, whole_query
+from askwell.language.statements import Statement
+from askwell.language.vocabulary import Vocabulary
 from askwell.models import Models
-from askwell.text.words import split_words
 
 # Chosen on benchmarks/queue_questions.jsonl.
 SAME_MEANING, _TOPIC_SHARE = 0.63, 0.13
-_LETTERED = ("vitamin", "hepatitis", "hep", "strep", "type", "group")
 
 
 def meaning_vector(message: str, models: Models) -> NDArray[np.float32]:
@@ -23,13 +26,19 @@ def meaning_vector(message: str, models: Models) -> NDArray[np.float32]:
     return np.concatenate([text * np.sqrt(1 - _TOPIC_SHARE), np.sqrt(topic * _TOPIC_SHARE)], dtype=np.float32)
 
 
-def group_by_meaning(questions: Sequence[str], vectors: NDArray[np.float32]) -> list[list[int]]:
+def group_by_meaning(
+    questions: Sequence[str], vectors: NDArray[np.float32], vocabulary: Vocabulary | None = None
+) -> list[list[int]]:
     """The places of each group's questions, in order: average linkage, by nearest-neighbour chains."""
     if not questions:
         return []
     cosines = vectors @ vectors.T
     # Rounding may leave the product lopsided, and a chain could then go round for ever.
-    near = np.where(_kept_apart(questions), -np.inf, np.maximum(cosines, cosines.T))
+    near = np.maximum(cosines, cosines.T)
+    np.fill_diagonal(near, -np.inf)
+    statements = [Statement(question, vocabulary) for question in questions]
+    # Questions that say the same things need to be compared with others only once.
+    distinct = [{_gist(statement): statement} for statement in statements]
     groups = {place: [place] for place in range(len(questions))}
     chain = list(groups)
     while chain:
@@ -39,7 +48,10 @@ def group_by_meaning(questions: Sequence[str], vectors: NDArray[np.float32]) -> 
             chain.pop()
         elif near[other].max() > near[other, one]:
             chain.append(other)
+        elif any(_differ(a, b) for a in distinct[one].values() for b in distinct[other].values()):
+            near[one, other] = near[other, one] = -np.inf
         else:
+            distinct[one] |= distinct[other]
             sizes = len(groups[one]), len(groups[other])
             near[one] = near[:, one] = np.average(near[[one, other]], axis=0, weights=sizes)
             near[other] = near[:, other] = -np.inf
@@ -47,11 +59,30 @@ def group_by_meaning(questions: Sequence[str], vectors: NDArray[np.float32]) -> 
     return sorted(map(sorted, groups.values()))
 
 
-def _kept_apart(questions: Sequence[str]) -> NDArray[np.bool_]:
-    """Which pairs differ in what a vector hardly sees, as "type 1" and "type 2" do. None joins itself."""
-    kinds = [dict(pair for pair in pairwise(split_words(q)) if len(pair[1]) == 1) for q in questions]
-    apart = np.eye(len(questions), dtype=bool)
-    for word in _LETTERED:
-        letters = np.array([ord(kind.get(word, "\0")) for kind in kinds])
-        apart |= (letters[:, None] != letters) & np.outer(letters > 0, letters > 0)
-    return apart
+def _differ(one: Statement, other: Statement) -> bool:
+    """Whether two questions need different answers, however near their vectors lie."""
+    return any(
+        _matters(found)
+        for pair in ((one, other), (other, one))
+        for found in differences(*pair, ("name", "patient", "amount", "opposite"))
+    )
+
+
+def _matters(difference: Difference) -> bool:
+    part, is_contrary = difference.part, difference.relation == "contrary"
+    if isinstance(part, Patient):
+        return part.is_stated_or_child and (is_contrary or part.is_child or part.group == "animals")
+    if isinstance(part, Amount):
+        return part.is_dose or (is_contrary and part.kind == "every")
+    if difference.group in ("medicine", "patient"):
+        return difference.relation != "implied"
+    return is_contrary and difference.group in {"procedure", "condition", "label", *DECISIVE}
+
+
+def _gist(question: Statement) -> Hashable:
+    return (
+        frozenset((concept, question.rules_out(name)) for concept, name in question.concepts.items()),
+        frozenset((p.group, p.youngest, p.oldest, p.assumed) for p in question.patients),
+        frozenset((amount.kind, amount.size) for amount in question.amounts),
+        frozenset(meaning for group in DECISIVE for meaning in question.meanings(group)),
+    )

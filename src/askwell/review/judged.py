@@ -49,14 +49,14 @@ def _read_sheet(sheet: Path) -> tuple[Table, str, str]:
     return table, table.require(_QUESTION), table.require(_ENTRY)
 
 
-def read_judged(sheet: Path, library: Path, notify: Notify) -> list[Judgement]:
+def read_judged(sheet: Path, library_path: Path, notify: Notify) -> list[Judgement]:
     """One judgement a question. Rows of one question add up, and a row labelled 0 names a wrong entry."""
     if sheet.is_dir():
-        return _graded_judgements(sheet, library, notify)
+        return _graded_judgements(sheet, library_path, notify)
     table, question, entry = _read_sheet(sheet)
     for skipped in table.skipped:
         notify(f"Left out {skipped.where}: {skipped.reason}.")
-    label, ids = table.find(_LABEL), _ids_by_name(library)
+    label, ids = table.find(_LABEL), _ids_by_name(library_path)
     judged: dict[str, Judgement] = {}
     for row in table.rows:
         if not row[question]:
@@ -85,33 +85,33 @@ def read_judged(sheet: Path, library: Path, notify: Notify) -> list[Judgement]:
     return list(judged.values())
 
 
-def judgements_from(sheet: Path | None, library: Path, notify: Notify) -> list[Judgement]:
+def judgements_from(sheet: Path | None, library_path: Path, notify: Notify) -> list[Judgement]:
     """A sheet's judgements, all of whose entries must exist; or without a sheet, the editors'."""
     if sheet is None:
-        return _editors_judgements(library, notify)
-    judged = read_judged(sheet, library, notify)
+        return _editors_judgements(library_path, notify)
+    judged = read_judged(sheet, library_path, notify)
     if lacking := [judgement for judgement in judged if judgement.unknown]:
         more = f" (and so for {len(lacking) - 1:,} more questions)" if len(lacking) > 1 else ""
         raise InputError(
-            f"{lacking[0].where}: {library} has no entry '{lacking[0].unknown[0][:80]}'{more}. "
+            f"{lacking[0].where}: {library_path} has no entry '{lacking[0].unknown[0][:80]}'{more}. "
             "Give an entry's id or title, or 'none'. `askwell review find WORDS` shows ids."
         )
     return judged
 
 
-def entry_id_for(name: str, library: Path) -> str:
+def entry_id_for(name: str, library_path: Path) -> str:
     """The id of the one entry with this id or title. Any other name comes back as it is."""
-    found = _look_up(name, _ids_by_name(library))
+    found = _look_up(name, _ids_by_name(library_path))
     if len(found) > 1:
         raise InputError(f"{len(found):,} entries have that title. Give one id, such as '{found[0]}'.")
     return found[0] if found else name
 
 
-def _graded_judgements(folder: Path, library: Path, notify: Notify) -> list[Judgement]:
+def _graded_judgements(folder: Path, library_path: Path, notify: Notify) -> list[Judgement]:
     """A BEIR folder's, read as `askwell evaluate` reads them: an entry that nobody graded is wrong."""
     queries, grades = read_judgements(folder)
     lowest = lowest_correct_grade(grades.values())
-    with open_store(library) as store:
+    with open_store(library_path) as store:
         ids = {entry.id for entry in store.stored()}
     judged = []
     for query, question in queries.items():
@@ -130,14 +130,14 @@ def _graded_judgements(folder: Path, library: Path, notify: Notify) -> list[Judg
     return judged
 
 
-def _editors_judgements(library: Path, notify: Notify) -> list[Judgement]:
-    for notice in link_notices(library):
+def _editors_judgements(library_path: Path, notify: Notify) -> list[Judgement]:
+    for notice in link_notices(library_path):
         notify(notice)
     judged = [
         Judgement(
             decision.question, (decision.entry_id,) if decision.entry_id else (), f"decision {decision.id}"
         )
-        for decision in reversed(list_decisions(library))
+        for decision in reversed(list_decisions(library_path))
         if decision.applies
     ]
     if not judged:
@@ -148,9 +148,9 @@ def _editors_judgements(library: Path, notify: Notify) -> list[Judgement]:
     return judged
 
 
-def _ids_by_name(library: Path) -> dict[str, list[str]]:
+def _ids_by_name(library_path: Path) -> dict[str, list[str]]:
     """An entry goes by its id, or by the words of its title. An id may be respelt: FLU for flu, 7.0 for 7."""
-    with open_store(library) as store:
+    with open_store(library_path) as store:
         stored = store.stored()
     by_title, by_key = defaultdict(list), defaultdict(list)
     for entry in stored:

@@ -125,9 +125,11 @@ def roll_back(library: Library) -> Rollback:
     return Rollback(tuning.weights is BUILT_IN_WEIGHTS, tuning.threshold)
 
 
-def unseen_by(weights_id: int, judgements: list[Judgement], library: Path, notify: Notify) -> list[Judgement]:
+def unseen_by(
+    weights_id: int, judgements: list[Judgement], library_path: Path, notify: Notify
+) -> list[Judgement]:
     """The judgements that these weights were not fitted to. The others would flatter them."""
-    with open_journal(library) as journal:
+    with open_journal(library_path) as journal:
         found = journal.execute("SELECT learnt_from FROM weights WHERE id = ?", (weights_id,)).fetchone()
     seen = set(found[0].split() if found else ())
     unseen = [judgement for judgement in judgements if _mark(judgement) not in seen]

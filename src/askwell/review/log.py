@@ -30,9 +30,9 @@ class Record:
     comment: str | None
 
 
-def read_records(library: Path, limit: int, *, rated: bool = False) -> list[Record]:
+def read_records(library_path: Path, limit: int, *, rated: bool = False) -> list[Record]:
     """The latest replies and feedback, newest first; or only those with feedback."""
-    since = expire_for_reading(library)
+    since = expire_for_reading(library_path)
     sql = """
         SELECT * FROM (
             SELECT r.time, r.id, r.status, shown, text, helpful, entry_id, comment
@@ -42,7 +42,7 @@ def read_records(library: Path, limit: int, *, rated: bool = False) -> list[Reco
             FROM questions WHERE NOT EXISTS (SELECT 1 FROM replies WHERE id = reply_id)
         ) WHERE (helpful IS NOT NULL OR NOT ?) AND time >= ? ORDER BY time DESC LIMIT ?
     """
-    with open_journal(library) as journal:
+    with open_journal(library_path) as journal:
         rows = journal.execute(sql, (rated, since, limit)).fetchall()
     return [
         Record(

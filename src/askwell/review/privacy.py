@@ -37,8 +37,8 @@ class Purged:
     decisions: int = 0
 
 
-def read_privacy(library: Path) -> Privacy:
-    with open_journal(library) as journal:
+def read_privacy(library_path: Path) -> Privacy:
+    with open_journal(library_path) as journal:
         return privacy_in(journal)
 
 
@@ -47,16 +47,18 @@ def privacy_in(journal: Journal) -> Privacy:
     return Privacy(setting(journal, "recording", "off") == "on", int(days))
 
 
-def set_privacy(library: Path, recording: bool | None = None, retention_days: int | None = None) -> Privacy:
+def set_privacy(
+    library_path: Path, recording: bool | None = None, retention_days: int | None = None
+) -> Privacy:
     """Change what is given. A shorter retention period deletes at once what is then too old."""
     if retention_days is not None and not 1 <= retention_days <= _LONGEST_RETENTION_DAYS:
         raise InputError(
             f"The retention period is {retention_days} days. Give 1 to {_LONGEST_RETENTION_DAYS:,}."
         )
-    require_library(library)
+    require_library(library_path)
     if recording is None and retention_days is None:
-        return read_privacy(library)
-    with open_journal(library, write=True) as journal:
+        return read_privacy(library_path)
+    with open_journal(library_path, write=True) as journal:
         if recording is not None:
             change_setting(journal, "recording", "on" if recording else "off")
         if retention_days is not None:
@@ -77,17 +79,17 @@ def expire_for_reading(library_path: Path) -> str:
     return timestamp(read_privacy(library_path).retention_days)
 
 
-def purge(library: Path, *, everything: bool = False, containing: str | None = None) -> Purged:
+def purge(library_path: Path, *, everything: bool = False, containing: str | None = None) -> Purged:
     """Delete what is past the retention period, or all that askers left, or all that holds some text.
 
     Only `containing` touches the editors' decisions that are in force.
     """
     if containing is not None and not containing.strip():
         raise InputError("The text to look for is empty. Give words of the question that has to go.")
-    if not journal_path(library).exists():
-        require_library(library)  # a mistyped name must not pass for a purge
+    if not journal_path(library_path).exists():
+        require_library(library_path)  # a mistyped name must not pass for a purge
         return Purged()
-    with open_journal(library, write=True) as journal:
+    with open_journal(library_path, write=True) as journal:
         if containing is not None:
             purged = _delete_containing(journal, containing)
         else:

@@ -17,6 +17,7 @@ from askwell.review.feedback import recording_is_full
 from askwell.review.grouping import group_by_meaning
 from askwell.review.privacy import expire_for_reading
 from askwell.review.scoring import present_tuning, question_vectors, score_questions, untuned_reply
+from askwell.snapshot import library_vocabulary
 from askwell.storage.journal import open_journal, text_hash
 from askwell.storage.store import open_store
 
@@ -83,7 +84,9 @@ def read_queue(library: Library, limit: int = 20, offset: int = 0, progress: Pro
     with open_journal(library.path) as journal:
         notices += [_FULL] if recording_is_full(journal) else []
     questions = [rows[-1]["text"] for rows in waiting]
-    places = group_by_meaning(questions, question_vectors(library, questions, progress))
+    with open_store(library.path) as store:
+        vocabulary = library_vocabulary(store.settings())
+    places = group_by_meaning(questions, question_vectors(library, questions, progress), vocabulary)
     groups = sorted(([waiting[p] for p in group] for group in places), key=lambda g: -sum(map(_askers, g)))
     page = groups[offset : offset + limit]
     leaders = [group[0][-1]["text"] for group in page]
@@ -101,9 +104,9 @@ def find_entries(library: Library, text: str) -> list[Suggestion]:
     return _suggestions(library.path, explanation.candidates if explanation else ())
 
 
-def resolve_keys(library: Path, questions: Sequence[str]) -> list[str]:
+def resolve_keys(library_path: Path, questions: Sequence[str]) -> list[str]:
     """The questions, with each key of the queue replaced by its wording."""
-    with open_journal(library) as journal:
+    with open_journal(library_path) as journal:
         rows = journal.execute(
             "SELECT text FROM questions WHERE text IS NOT NULL ORDER BY time DESC"
         ).fetchall()
@@ -114,10 +117,10 @@ def resolve_keys(library: Path, questions: Sequence[str]) -> list[str]:
     return [by_key.get(question, question) for question in questions]
 
 
-def _waiting(library: Path, since: str) -> list[Rows]:
+def _waiting(library_path: Path, since: str) -> list[Rows]:
     """The rows of each wording that needs an editor, newest first."""
-    decided = {wording_key(d.question): d for d in list_decisions(library) if d.applies}
-    with open_store(library) as store:
+    decided = {wording_key(d.question): d for d in list_decisions(library_path) if d.applies}
+    with open_store(library_path) as store:
         indexed = store.settings()["updated"]
 
     def reopens(row: sqlite3.Row, decision: Decision) -> bool:
@@ -125,7 +128,7 @@ def _waiting(library: Path, since: str) -> list[Rows]:
         complaint = row["helpful"] == 0 and row["time"] > decision.time
         return bool(complaint and (decision.entry_id or decision.time < indexed < row["time"]))
 
-    with open_journal(library) as journal:
+    with open_journal(library_path) as journal:
         rows = journal.execute(
             "SELECT * FROM questions WHERE text IS NOT NULL AND (status != 'answered' OR NOT helpful "
             "OR reply_id IN (SELECT reply_id FROM questions WHERE NOT helpful)) "
@@ -150,8 +153,8 @@ def _key(question: str) -> str:
     return text_hash(wording_key(question))[:_KEY_LENGTH]
 
 
-def _suggestions(library: Path, candidates: Sequence[Weighed]) -> list[Suggestion]:
-    with open_store(library) as store:
+def _suggestions(library_path: Path, candidates: Sequence[Weighed]) -> list[Suggestion]:
+    with open_store(library_path) as store:
         return [
             Suggestion(entry.id, entry.title, entry.text, round(candidate.confidence, 4))
             for candidate in candidates

@@ -74,7 +74,7 @@ def question_vectors(library: Library, messages: Sequence[str], progress: Progre
 
 
 def _cached(
-    library: Path,
+    library_path: Path,
     step: str,
     stamp: Callable[[], str],
     questions: Sequence[str],
@@ -84,7 +84,7 @@ def _cached(
     """`compute` of each question. `stamp` names all else that a result depends on. No question is stored."""
     at_start = stamp()
     key = text_hash(f"{__version__} {step} {at_start}")
-    with open_journal(library) as journal:
+    with open_journal(library_path) as journal:
         sql = "SELECT value FROM cache WHERE question_hash = ? AND stamp = ?"
         rows = {
             question: journal.execute(sql, (text_hash(question), key)).fetchone() for question in questions
@@ -97,10 +97,10 @@ def _cached(
             values[question] = compute(question)
             progress(step, len(values), len(rows))
         if stamp() != at_start:
-            raise LibraryError(f"Another program changed {library} meanwhile. Try again.")
-        if not can_write_journal(library):
+            raise LibraryError(f"Another program changed {library_path} meanwhile. Try again.")
+        if not can_write_journal(library_path):
             continue
-        with open_journal(library, write=True) as journal:
+        with open_journal(library_path, write=True) as journal:
             saved = [(text_hash(question), key, values[question], timestamp()) for question in batch]
             journal.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)", saved)
             # Each re-index outdates every score, so only a question's latest few are worth their room.

@@ -22,34 +22,34 @@ _FAILURES_NAMED = 10
 
 
 def index_tested(
-    library: Path, questions: Path, build: Callable[[Path], IndexReport], progress: Progress = silent
+    library_path: Path, questions: Path, build: Callable[[Path], IndexReport], progress: Progress = silent
 ) -> IndexReport:
     """Run `build` on a staged copy, and publish that unless a question which passed before now fails."""
     check_judged(questions)  # a bad sheet should not show only after the long work
-    with unfinished_work(library), _stage(library) as staged:
+    with unfinished_work(library_path), _stage(library_path) as staged:
         revision, entries = None, 0
-        if library.exists():
-            revision, entries = _state(library)
-            _copy(library, staged)
-        before = try_questions(Library(library), questions, progress=progress).results if entries else ()
+        if library_path.exists():
+            revision, entries = _state(library_path)
+            _copy(library_path, staged)
+        before = try_questions(Library(library_path), questions, progress=progress).results if entries else ()
         passed = {trial.question for trial in before if trial.outcome == "passed"}
         report = build(staged)
         after = try_questions(Library(staged), questions, progress=progress)
         if broken := [t for t in after.results if t.outcome != "passed" and t.question in passed]:
             raise _refusal(broken)
-        if not library.exists():
-            with atomic_file(library.resolve()) as draft:
+        if not library_path.exists():
+            with atomic_file(library_path.resolve()) as draft:
                 _copy(staged, draft)
         elif _state(staged)[0] != revision:
-            _copy(staged, library, revision)
+            _copy(staged, library_path, revision)
     summary = f"{after.passed:,} of {len(after.results):,} test questions pass, and none has begun to fail."
     return replace(report, notices=(*report.notices, *after.notices, summary))
 
 
 @contextmanager
-def _stage(library: Path) -> Iterator[Path]:
+def _stage(library_path: Path) -> Iterator[Path]:
     """A free path that shares the library's side files. It is fixed, so a killed run's vectors are found."""
-    staged = Path(f"{library}{STAGED_SUFFIX}")
+    staged = Path(f"{library_path}{STAGED_SUFFIX}")
 
     def clear() -> None:
         for path in (staged, Path(f"{staged}-journal")):
@@ -62,8 +62,8 @@ def _stage(library: Path) -> Iterator[Path]:
         clear()
 
 
-def _state(library: Path) -> tuple[str | None, int]:
-    with open_store(library) as store:
+def _state(library_path: Path) -> tuple[str | None, int]:
+    with open_store(library_path) as store:
         return store.settings().get("revision"), store.count()
 
 

@@ -37,17 +37,17 @@ class Trends:
     """Oldest first, up to the present one."""
 
 
-def read_trends(library: Path, by: Span = "week", periods: int = 12) -> Trends:
+def read_trends(library_path: Path, by: Span = "week", periods: int = 12) -> Trends:
     if by not in get_args(Span) or not 1 <= periods <= _MOST_PERIODS:
         raise InputError(
             f"Trends go by day, week or month, for 1 to {_MOST_PERIODS:,} periods. Choose those."
         )
-    require_library(library)
+    require_library(library_path)
     starts = [_start(datetime.now(UTC).date(), by)]
     while len(starts) < periods:
         starts.insert(0, _start(starts[0] - timedelta(days=1), by))
     counts: dict[date, Counter[str]] = defaultdict(Counter)
-    with open_journal(library) as journal:
+    with open_journal(library_path) as journal:
         for day, name, count in journal.execute("SELECT * FROM counts WHERE day >= ?", (str(starts[0]),)):
             counts[_start(date.fromisoformat(day), by)][name] += count
     total = sum((counts[start] for start in starts), Counter[str]())

@@ -55,9 +55,9 @@ _turn = threading.Lock()
 Journal = sqlite3.Connection
 
 
-def journal_path(library: Path) -> Path:
+def journal_path(library_path: Path) -> Path:
     # Not ".journal", which is too like the "-journal" file that SQLite itself puts there.
-    return side_file(library, ".review")
+    return side_file(library_path, ".review")
 
 
 def can_write_journal(library_path: Path) -> bool:
@@ -67,9 +67,9 @@ def can_write_journal(library_path: Path) -> bool:
 
 
 @contextmanager
-def open_journal(library: Path, *, write: bool = False) -> Iterator[Journal]:
+def open_journal(library_path: Path, *, write: bool = False) -> Iterator[Journal]:
     """One transaction, on the disk when the block ends. A missing journal reads as empty."""
-    path = journal_path(library)
+    path = journal_path(library_path)
     if write and not path.exists():
         _create(path)
     try:

@@ -144,10 +144,10 @@ def erase_deleted_text(library_path: Path) -> None:
         store.finish({CLEAN: True})
 
 
-def remove_entries(library: Path, targets: Sequence[str | Path]) -> list[str]:
+def remove_entries(library_path: Path, targets: Sequence[str | Path]) -> list[str]:
     """Remove the entries that `targets` name by id, file or folder, and give their ids. All or nothing."""
-    require_library(library)  # writing would create a library that is missing
-    with open_store(library, write=True) as store:
+    require_library(library_path)  # writing would create a library that is missing
+    with open_store(library_path, write=True) as store:
         stored = store.stored()
         by_id = {old.id: old for old in stored}
         doomed = {}
@@ -162,7 +162,7 @@ def remove_entries(library: Path, targets: Sequence[str | Path]) -> list[str]:
                 ]
             if not found:
                 raise InputError(
-                    f"{library} has no entry, file or folder '{target}', so nothing was removed. "
+                    f"{library_path} has no entry, file or folder '{target}', so nothing was removed. "
                     "`askwell info` lists its files, and an answer shows its id."
                 )
             doomed.update({old.row: old.id for old in found})
