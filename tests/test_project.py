@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -76,3 +77,9 @@ def test_the_commands_that_a_guide_gives_exist_with_their_flags(name):
         command = max((one for one in commands if f"{line} ".startswith(f"{one} ")), key=len, default=None)
         assert command, line
         assert set(re.findall(r"--[\w-]+", line)) <= set(re.findall(r"--[\w-]+", commands[command])), line
+
+
+def test_no_two_classes_share_a_name():
+    sources = (path.read_text(encoding="utf-8") for path in ROOT.glob("src/**/*.py"))
+    names = [name for source in sources for name in re.findall(r"^class (\w+)", source, re.MULTILINE)]
+    assert [name for name, count in Counter(names).items() if count > 1] == []

@@ -117,7 +117,7 @@ def test_a_child_gets_the_childs_entry(clinic, message):
         ("what should I do if I miss a dose?", "missed-antibiotic-dose", "This is about antibiotics."),
         ("can I eat before my operation?", "fasting-blood-test", "about blood tests"),
         ("my child has a rash", "amoxicillin-rash-child", "This is about amoxicillin."),
-        ("how do I treat a cold sore?", "antibiotics-colds", "not cold sore"),
+        ("how do I treat a cold sore?", "antibiotics-colds", "not a cold sore"),
         ("how much paracetamol?", "paracetamol-adult", "This is about adults."),
         ("I'm not pregnant. Can I take ibuprofen?", "ibuprofen-pregnancy", "This is about pregnancy."),
     ],

@@ -10,6 +10,7 @@ from askwell.answering.replies import Correction
 from askwell.language.differences import Difference, differences
 from askwell.language.opposites import DECISIVE
 from askwell.language.phrasing import phrase
+from askwell.language.questions import key_terms
 from askwell.language.statements import Statement, read_title
 from askwell.language.titles import named_share
 from askwell.language.topics import FRAME_TERMS
@@ -41,14 +42,10 @@ def _cautions(
     yield from (Caution(_contrast(c), firm=False) for c in contrary)
 
     # 2. The message does not confirm a condition.
-    if analysis.terms <= FRAME_TERMS and not any(
-        named_share(name, analysis.terms) for name in candidate.names
-    ):
-        yield Caution("The message does not say what it is about.", firm=False)
-    yield from (
-        Caution(f"This is about {phrase(c.text, c.part) if c.part else c.said}.", firm=False)
-        for c in conditions
-    )
+    about = [f"This is about {phrase(c.text, c.part)}." for c in conditions[:1] if c.part]
+    if _names_no_subject(analysis, candidate):
+        yield Caution(" ".join(["The message does not say what it is about.", *about]), firm=False)
+    yield from (Caution(reason, firm=False) for reason in about)
     # A word that may have been corrected wrongly confirms nothing.
     doubted = (c.corrected for c in corrections if not c.sure and c.corrected in wording.text)
     yield from (Caution(f"This is about {word}.", firm=False) for word in doubted)
@@ -56,6 +53,16 @@ def _cautions(
     # 3. The message asks for something that the entry lacks.
     yield from (
         Caution(reason, firm=False) for reason in not_covered(question, analysis, candidate, snapshot)
+    )
+
+
+def _names_no_subject(analysis: Analysis, candidate: Candidate) -> bool:
+    """A question such as "What is the treatment?" is very like many titles, and belongs to none of them."""
+    has_subject = not FRAME_TERMS.issuperset(key_terms(candidate.wording))
+    return (
+        has_subject
+        and analysis.terms <= FRAME_TERMS
+        and not any(named_share(n, analysis.terms) for n in candidate.names)
     )
 
 

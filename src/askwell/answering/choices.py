@@ -64,7 +64,7 @@ def _is_only_patient(
 
 
 def _is_only_dose(dose: Amount, title: Statement, titles: tuple[Statement, ...]) -> bool:
-    """As in "What if I forget my weekly methotrexate?". In "Can I take 5 mg of…?" the dose is the question."""
+    """As in "I forgot my weekly methotrexate". In "Can I take 5 mg of…?" the dose is the question."""
     if title.text.startswith(" of ", dose.end) or title.asks_yes_or_no:
         return False
     medicines = {concept for concept in title.concepts if concept.kind == "medicine"}

@@ -31,9 +31,19 @@ def unconfirmed_conditions(analysis: Analysis, candidate: Candidate, snapshot: S
     is_close = len(analysis.terms.intersection(terms)) >= _CLOSE_WORDING * len(terms)
     if found and is_close and candidate.wording != candidate.entry.title:
         # The owner has said that the entry answers this wording too.
-        contradicted = [difference for difference in found if difference.relation == "contrary"]
+        contradicted = [d for d in found if d.relation == "contrary" and not _is_background(d, analysis)]
         return contradicted + _unconfirmed(candidate.wording, analysis, candidate, snapshot)
     return found
+
+
+def _is_background(difference: Difference, analysis: Analysis) -> bool:
+    """Whether the rival name is only in the story, as in "I take warfarin. Which painkillers are safe?"."""
+    rival = difference.theirs
+    return (
+        isinstance(rival, Named)
+        and not difference.is_denied
+        and all(rival.concept not in q.concepts for q in analysis.questions)
+    )
 
 
 def _unconfirmed(
@@ -93,7 +103,7 @@ def _restricts(difference: Difference, title: Statement, confirmed: list[Named])
     if difference.kind == "term":
         return difference.group != "capitalised"
     if difference.group == "symptom" and not is_contrary:
-        # People describe a symptom in too many ways. But "a rash after amoxicillin" is not all of amoxicillin.
+        # People describe a symptom in too many ways to insist on it, except as a medicine's side effect.
         return "medicine" in kinds and ": " not in title.written
     return is_contrary or difference.group in _RESTRICTING
 
@@ -111,8 +121,9 @@ def _follows_from(condition: Difference, settled: list[Named], title: Statement,
     if condition.relation == "contrary" or not isinstance(name, Named):
         return False
     if name.concept.kind == "label":  # the "type 2" of "type 2 diabetes"
-        whole = [other for other in settled if other.start <= name.start and name.end <= other.end]
-        return any(other.concept in message.concepts or condition.relation == "missing" for other in whole)
+        return any(
+            other is not name and other.start <= name.start and name.end <= other.end for other in settled
+        )
     if any(name.concept.name in other.concept.broader for other in settled):
         return True  # a hip replacement is an operation
     # Once the subject is clear, one word will do: "the drops" after cataract surgery are eye drops.

@@ -48,7 +48,7 @@ def not_covered(
 
 
 def _patients(analysis: Analysis, title: Statement, candidate: Candidate, on_medicine: bool) -> Iterator[str]:
-    """Medical advice is for people, and that on a medicine for adults who are not pregnant, unless it says so."""
+    """Advice on a medicine is taken to be for adults who are not pregnant, unless it says otherwise."""
     message = analysis.context
     states = [
         concept
@@ -79,9 +79,9 @@ def _names(question: Statement, title: Statement, candidate: Candidate, snapshot
             if is_other and not title.vocabulary.is_in(found.concept, candidate.terms):
                 yield f"It does not mention {phrase(question, found.part)}."
         elif found.group == "specialist" and not candidate.terms.issuperset(key_terms(found.said)):
+            is_harmless = snapshot.models.is_one_token(found.said) or is_misspelt_everyday(found.said)
             # The word is not shown, since it may be a misspelling after all.
-            if not (snapshot.models.is_one_token(found.said) or is_misspelt_everyday(found.said)):
-                yield "It may not cover all that was asked."
+            yield from () if is_harmless else ["It may not cover all that was asked."]
 
 
 def _doses(message: Statement, title: Statement, candidate: Candidate) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from askwell.claims.drafts import is_marked_heading, split_draft
-from askwell.claims.evidence import Finding, read_evidence
+from askwell.claims.evidence import Assessment, read_evidence
 from askwell.claims.quotes import Skip
 from askwell.claims.verdicts import Evidence, Outcome, Stance, Verdict
 from askwell.errors import InputError
@@ -57,21 +57,23 @@ def check_claim(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> Ver
     return Verdict(claim, worst.verdict, worst.confidence, tuple(evidence), tuple(dict.fromkeys(notices)))
 
 
-def decide(claim: str, findings: Sequence[Finding]) -> Verdict:
-    """The verdict on one sentence. `findings` has the most relevant first."""
-    supporting = [finding for finding in findings if finding.stance == "supports"]
-    against = [finding for finding in findings if finding.stance == "contradicts"]
+def decide(claim: str, assessments: Sequence[Assessment]) -> Verdict:
+    """The verdict on one sentence. `assessments` has the most relevant first."""
+    supporting = [assessment for assessment in assessments if assessment.stance == "supports"]
+    against = [assessment for assessment in assessments if assessment.stance == "contradicts"]
     if supporting:
-        against = [finding for finding in against if _rivals(finding, supporting[0])]
+        against = [assessment for assessment in against if _rivals(assessment, supporting[0])]
     elif against:
         # A closer sentence that leans towards the claim leaves the matter open.
-        closer = findings[: findings.index(against[0])]
-        against = [] if any(finding.support >= _LEANING for finding in closer) else against
+        closer = assessments[: assessments.index(against[0])]
+        against = [] if any(assessment.support >= _LEANING for assessment in closer) else against
     if not supporting and not against:
-        doubt = max((max(finding.support, finding.opposition) for finding in findings), default=0.0)
-        return Verdict(claim, "not_enough_evidence", 1 - doubt, _quoted(findings, "related"))
+        doubt = max(
+            (max(assessment.support, assessment.opposition) for assessment in assessments), default=0.0
+        )
+        return Verdict(claim, "not_enough_evidence", 1 - doubt, _quoted(assessments, "related"))
     strengths = [
-        max(finding.support + finding.opposition for finding in side)
+        max(assessment.support + assessment.opposition for assessment in side)
         for side in (supporting, against)
         if side
     ]
@@ -79,7 +81,7 @@ def decide(claim: str, findings: Sequence[Finding]) -> Verdict:
         "conflicting" if supporting and against else "supported" if supporting else "contradicted"
     )
     evidence = _quoted(against, "contradicts") + _quoted(supporting, "supports")
-    entries = {finding.quote.entry.id: finding.quote.entry for finding in (*against, *supporting)}
+    entries = {assessment.quote.entry.id: assessment.quote.entry for assessment in (*against, *supporting)}
     overdue = [entry.title for entry in entries.values() if is_overdue(entry.metadata, date.today())]
     notices = tuple(f'"{title}" is overdue for review.' for title in overdue)
     return Verdict(claim, outcome, min(*strengths, 1.0), evidence, notices)
@@ -95,7 +97,7 @@ def _unchecked(claim: str, why: str) -> Verdict:
     return Verdict(claim, "not_enough_evidence", 1.0, notices=(why,))
 
 
-def _rivals(against: Finding, support: Finding) -> bool:
+def _rivals(against: Assessment, support: Assessment) -> bool:
     """Whether a contradiction is about the same thing as the support. Few entries contradict themselves."""
     elsewhere = against.quote.entry.id != support.quote.entry.id
     margin = _MARGIN if against.objection and elsewhere else 0
@@ -105,13 +107,13 @@ def _rivals(against: Finding, support: Finding) -> bool:
     return against.quote.relevance >= support.quote.relevance - margin
 
 
-def _quoted(findings: Sequence[Finding], stance: Stance) -> tuple[Evidence, ...]:
+def _quoted(assessments: Sequence[Assessment], stance: Stance) -> tuple[Evidence, ...]:
     """The first few, without any that holds or is part of an earlier one."""
     shown: list[Evidence] = []
-    for finding in findings:
-        quote, entry = finding.quote, finding.quote.entry
+    for assessment in assessments:
+        quote, entry = assessment.quote, assessment.quote.entry
         text = entry.text[quote.start : quote.end]
         if not any(piece.id == entry.id and (text in piece.text or piece.text in text) for piece in shown):
-            reason = finding.objection.reason if finding.objection else None
+            reason = assessment.objection.reason if assessment.objection else None
             shown.append(Evidence(entry.id, entry.title, text, entry.source, entry.url, stance, reason))
     return tuple(shown[:_SHOWN])

@@ -27,7 +27,7 @@ _loading = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Finding:
+class Assessment:
     quote: Quote
     entailment: float
     contradiction: float
@@ -61,7 +61,7 @@ class Finding:
         return "contradicts" if self.opposition >= _CONTRADICTION else "related"
 
 
-def read_evidence(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> list[Finding]:
+def read_evidence(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> list[Assessment]:
     """The relevant sentences, most relevant first."""
     quotes = [quote for quote in find_quotes(claim, snapshot, skip) if quote.relevance >= _RELEVANT][:_READ]
     if not quotes:
@@ -80,7 +80,7 @@ def read_evidence(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> l
     weighted = model.predict(pairs) * (1, _CAUTION, 1)
     chances = (weighted / weighted.sum(axis=1, keepdims=True)).tolist()
     return [
-        Finding(quote, entailment, contradiction, objection)
+        Assessment(quote, entailment, contradiction, objection)
         for quote, (entailment, _, contradiction), objection in zip(quotes, chances, objections, strict=True)
     ]
 

@@ -26,7 +26,8 @@ _RATIO = re.compile(
 # As in "3 paracetamol tablets".
 _MEDICINE = rf"(?!{UNIT})(?:[a-z]{{5,20}} ){{1,2}}(?=tablet|pill|capsule)"
 _PLAIN = re.compile(
-    rf"(?:(?P<low>{NUMBER}){_TO})?(?P<number>{NUMBER})(?:[ -]?(?:working |more |full |{_MEDICINE})?(?P<unit>{UNIT}))?"
+    rf"(?:(?P<low>{NUMBER}){_TO})?(?P<number>{NUMBER})"
+    rf"(?:[ -]?(?:working |more |full |{_MEDICINE})?(?P<unit>{UNIT}))?"
 )
 _AGE = re.compile(r"\b(?:ages?|aged)(?: of| is)?(?: \w+)? $")
 _ABOVE = (

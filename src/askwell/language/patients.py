@@ -56,17 +56,24 @@ _AGE_UNIT = rf"(?:[ -]?(?P<unit>{TIME}|mos?\b|mths?\b|wks?\b))"
 # "She is 4" gives an age, and "she is 4 weeks pregnant" and "he is 4 kg" do not.
 _NO_AGE = (
     rf"(?![ -]?(?:{UNIT}|/|\.\d|st\b|stone|wks?\b|in \d|pregnant|gone|along|late|overdue|post|after|into|out\b"
-    r"|away|from|on\b|off\b|behind|early))"
+    r"|ago|of (?!age)|away|from|on\b|off\b|behind|early))"
 )
 _BOUND = r"(?P<bound>(?:under|below|younger than|less than|up to|over|above|older than)[ -](?:the age of )?)"
 _IS = r"(?:'?s|'?m|'?re| (?:is|am|are|(?:has |have )?(?:just )?turned|who(?: is|'?s))|,| \(|:) ?"
+_ROUGHLY = r"(?:(?:only|now|just|nearly|almost) )?"
+_BARE = rf"{_BOUND}?{_SPAN}{_AGE_UNIT}?{_NO_AGE}"
 _AGES = [
     re.compile(pattern)
     for pattern in (
+        # "a 5 year old", "7yo"
         rf"{_BOUND}?{_SPAN}(?:{_AGE_UNIT}[ -]?(?:olds?|of age)\b|[ -]?(?:y/?o|y\.o)\b)",
+        # "aged 6 to 11"
         rf"{_BOUND}?\b(?:aged?|ages) (?:of )?{_SPAN}{_AGE_UNIT}?{_NO_AGE}",
-        rf"(?:{_SOMEONE}(?:{_IS}| aged | )|\b(?:i|he|she|you){_IS})(?:(?:only|now|just|nearly|almost) )?"
-        rf"{_BOUND}?{_SPAN}{_AGE_UNIT}?{_NO_AGE}(?(bound)|(?(unit)|(?=\s*(?:$|[,;?!).]|[a-z]))))",
+        # "my son is 5", "shes 6"
+        rf"(?:{_SOMEONE}|\b(?:i|he|she|you)){_IS}{_ROUGHLY}{_BARE}",
+        # "babies under 3 months" and "my son 5 has a rash", but not "I gave my son 5"
+        rf"{_SOMEONE} (?:aged )?{_BARE}(?(bound)|(?(last)|(?= (?:has|is|had|was|and over|or over)\b)))",
+        # "the over 65s", "in my 70s"
         rf"{_BOUND}(?P<number>{NUMBER})'?s\b",
         r"\bin (?:my|his|her|their|your) (?:early |mid |late )?(?P<number>\d0)'?s\b",
     )

@@ -3,11 +3,11 @@
 from askwell.language.differences.amounts import counterpart
 from askwell.language.statements import Statement
 
-_RENAMED = ("medicine", "term", "synonym")
+_RENAMED = ("medicine", "procedure", "condition", "term", "synonym")
 
 
 def restate(text: Statement, other: Statement, context: Statement) -> str | None:
-    """`text` with the amounts and medicines of `other` in place of its own, or None if they read alike.
+    """`text` with the amounts and names of `other` in place of its own, or None if they read alike.
 
     An amount is replaced even where it differs, so that a model can say whether all the rest follows.
     """
@@ -24,6 +24,13 @@ def restate(text: Statement, other: Statement, context: Statement) -> str | None
             theirs = side.quote(side.concepts[name.concept])
             if theirs.rstrip("s") != text.quote(name).rstrip("s"):
                 replacements[name.start, name.end] = theirs
+    # Labels are in their usual form in `text.text` already, and only show there that they are the same.
+    labels = [
+        text.quote(name)
+        for name in text.names
+        if name.concept.kind == "label" and name.concept in other.concepts
+    ]
+    written_alike &= all(label in side.lower() for label in labels for side in sides)
     restated = text.text
     for (start, end), words in sorted(replacements.items(), reverse=True):
         restated = restated[:start] + words + restated[end:]

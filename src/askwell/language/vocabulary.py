@@ -18,7 +18,7 @@ from askwell.text.words import STOP_WORDS, WORD, fold, spell_out_denials, stem
 _NAMES = word_file("names")
 _MEDICINE_ENDINGS = tuple(_NAMES["medicine_endings"].split())
 _SHORTEST_MEDICINE, _MOST_BRANDS = 7, 3
-_BREAK = re.compile(r"[:;?!\n]|\. ")
+_BREAK = re.compile(r"[:;?!\n]|(?<!\b\w)\. ")
 _PLURAL = re.compile(r"ies$")
 
 
@@ -67,7 +67,7 @@ class Vocabulary:
             self._add(synonym_set)
 
     def find(self, text: str, spans: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int, Concept]]:
-        """The first and last word of each name, given the words' `spans`. Of overlapping ones, the longest."""
+        """The first and last word of each name, given the words' `spans`. The longest name wins."""
         words = [fold(text[start:end]).removesuffix("'s") for start, end in spans]
         # A name does not run on past the end of a heading or a sentence.
         breaks = {

@@ -41,8 +41,8 @@ def counterpart(
     if equal:
         return equal[0], "contrary"
     ends = [amount for amount in text.amounts if amount.start == wanted.start]
-    if inside := next((a for a in alike if not a.bound and all(end.admits(a) for end in ends)), None):
-        return inside, "implied"
+    if alike and all(not amount.bound and end.admits(amount) for amount in alike for end in ends):
+        return alike[0], "implied"
     unmatched = [amount for amount in other.amounts if not any(map(amount.equals, text.amounts))]
     rivals = [a for a in unmatched if wanted.compares_with(a) or a.number == wanted.number]
     # A bare "one" seldom says more than "a", unless `other` has another count of the same thing.

@@ -32,7 +32,15 @@ def _compare(name: Named, text: Statement, other: Statement) -> Difference | Non
     ]
     if same and all(map(other.rules_out, same)) and not text.is_in_denied_clause(name):
         return difference("contrary", same[0])
-    if concept in other.concepts:
+    # The label of "group B strep" is no difference from "strep B", which is the same name.
+    wholes = (
+        [n for n in text.names if n.start < name.end and name.start < n.end]
+        if concept.kind == "label"
+        else []
+    )
+    if concept in other.concepts or any(
+        whole.concept in other.concepts and whole.concept.kind != "label" for whole in wholes
+    ):
         return None
     unrelated = [
         named for found, named in other.concepts.items() if not any(map(found.is_related, text.concepts))
@@ -58,7 +66,7 @@ def _compare(name: Named, text: Statement, other: Statement) -> Difference | Non
 
 
 def _has_picked(found: Difference, context: Statement) -> bool:
-    """The context cannot supply a name where the other text has picked another from it, or another medicine."""
+    """The context supplies no name if the other text has picked another from it, or another medicine."""
     if found.relation != "contrary" or not isinstance(found.theirs, Named):
         return False
     is_medicine = found.group == "medicine" and not _PRONOUN.search(found.other.text)
