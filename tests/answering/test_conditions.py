@@ -67,7 +67,7 @@ def caution(library, message, id):
         ("Do I take methotrexate daily?", "weekly", "It is about weekly use, not daily use."),
         ("What is factor VIII deficiency?", "factor-9", "It is about factor IX, not factor VIII."),
         ("How is strep A treated?", "strep", "It is about strep B, not strep A."),
-        ("What are the side effects of Ozempic?", "mood", "It is about fluoxetine, not ozempic."),
+        ("What are the side effects of Ozempic?", "mood", "It is about fluoxetine, not Ozempic."),
         ("Can my 6 year old take 1000 mg of paracetamol?", "painkiller", "It does not mention children."),
     ],
 )

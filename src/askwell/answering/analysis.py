@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from askwell.language.titles import GENERIC_TERMS, Name, named_share
 from askwell.language.topics import FRAME_TERMS, TOPICS
 from askwell.models import Models
 from askwell.pairs.aspects import without_subject
+from askwell.text.sentences import split_sentences
 from askwell.text.words import WORD, fold, split_words, stem
 
 _LONGEST_QUESTION = 40
@@ -31,6 +33,8 @@ class Analysis:
     """What the whole message says."""
     questions: Sequence[Statement]
     """What each of the query's questions says."""
+    background: Sequence[Statement]
+    """The message's first few other sentences, if it denies anything."""
     question: str
     """As much of the question as the cross-encoders read."""
     terms: frozenset[str]
@@ -73,6 +77,7 @@ def analyse(
             statement if text == query.text else Statement(text, message.vocabulary)
             for text in _questions(query)
         ],
+        [Statement(text, message.vocabulary) for text in _background(query, message)],
         question,
         terms,
         frozenset(key_terms(query.question)),
@@ -86,6 +91,13 @@ def _questions(query: Query) -> list[str]:
     """The first few questions, each cut short. The rest counts as background, which keeps the time linear."""
     questions = re.split(r"(?<=\?) ", query.question)[:_MOST_COMPARED]
     return [" ".join(question.split()[-_LONGEST_COMPARED:]) for question in questions]
+
+
+def _background(query: Query, message: Statement) -> list[str]:
+    if not message.denials:
+        return []
+    sentences = (text for text in split_sentences(message.written) if text not in query.question)
+    return [" ".join(text.split()[:_LONGEST_COMPARED]) for text in islice(sentences, _MOST_COMPARED)]
 
 
 def _keywords(text: str, vector: NDArray[np.float32], models: Models) -> dict[str, float]:

@@ -17,7 +17,7 @@ from askwell.language.topics import FRAME_TERMS
 from askwell.snapshot import Snapshot
 
 # An entry can be right though the message names another of these.
-_LOOSE = {"symptom", "body part", "substance", "animal"}
+_LOOSE = {"symptom", "body part", "substance", "animal", "activity"}
 
 
 def find_caution(

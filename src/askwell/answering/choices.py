@@ -53,14 +53,19 @@ def _is_own_subject(search: Search, *wordings: str) -> bool:
 def _is_only_patient(
     patient: Patient, condition: Difference, titles: tuple[Statement, ...], search: Search
 ) -> bool:
-    others = [other for title in titles for other in title.patients if other.is_stated_or_child]
     if condition.relation == "broader":
         return (
             patient.group == "newborns" and isinstance(condition.theirs, Patient) and condition.theirs.is_baby
         )  # as their parents call them
-    # Content that names no patient is for adults, unless it speaks of children throughout.
-    is_usual = patient.group == "adults" or _is_own_subject(search, *AGE_GROUPS.get(patient.group, ()))
-    return is_usual and all(map(patient.overlaps, others))
+    if patient.group == "adults" and not condition.other.names_someone_else:
+        # Content that names no patient is for adults, so only another patient for the same subject is a choice.
+        subjects = condition.text.concepts.keys()
+        titles = tuple(title for title in titles if not subjects.isdisjoint(title.concepts))
+    elif not _is_own_subject(search, *AGE_GROUPS.get(patient.group, ())):
+        return False
+    return all(
+        patient.overlaps(other) for title in titles for other in title.patients if other.is_stated_or_child
+    )
 
 
 def _is_only_dose(dose: Amount, title: Statement, titles: tuple[Statement, ...]) -> bool:

@@ -15,6 +15,7 @@ from askwell.language.questions import key_terms
 from askwell.language.spelling import is_everyday
 from askwell.language.statements import Named, Statement, read_title
 from askwell.language.titles import GENERIC_TERMS, named_share
+from askwell.language.topics import FRAME_TERMS
 from askwell.snapshot import Snapshot
 
 # Names of these kinds restrict an entry. Others, such as a part of the body, count only if contradicted.
@@ -81,7 +82,12 @@ def _softened(difference: Difference, candidate: Candidate) -> Difference:
     elif isinstance(mine, Amount) and isinstance(theirs, Amount):
         comparable = mine.kind == theirs.kind or (mine.is_dose and theirs.is_dose)
         beside = not title.neighbours(mine).isdisjoint(message.neighbours(theirs))
-        is_rival = not message.is_age(theirs) and (comparable if mine.kind else beside)
+        within = (
+            title.text.endswith("first ", 0, mine.start) and theirs.size <= mine.size
+        )  # "the first 6 weeks"
+        is_rival = not (message.is_age(theirs) or within) and (
+            comparable if mine.kind == "time" else beside or (comparable and bool(mine.kind))
+        )
     else:
         return difference
     return (
@@ -100,6 +106,8 @@ def _restricts(difference: Difference, title: Statement, confirmed: list[Named])
         return part.is_stated_or_child and not (part.is_child and "patient" in kinds)
     if isinstance(part, Amount):
         return not title.is_age(part) and (is_contrary or part.is_dose or part.kind == "every")
+    if difference.group == "activity":
+        return is_contrary or ": " not in title.written  # a heading lists only some of what lies under it
     if difference.kind == "term":
         return difference.group != "capitalised"
     if difference.group == "symptom" and not is_contrary:
@@ -128,7 +136,7 @@ def _follows_from(condition: Difference, settled: list[Named], title: Statement,
         return True  # a hip replacement is an operation
     # Once the subject is clear, one word will do: "the drops" after cataract surgery are eye drops.
     in_names = {w.stem for n in message.names if n.concept.kind != "body part" for w in message.words_of(n)}
-    own = {word.stem for word in title.words_of(name) if word.is_content}
+    own = {word.stem for word in title.words_of(name) if word.is_content and word.stem not in FRAME_TERMS}
     return any(other.concept.kind in _RESTRICTING for other in settled) and bool(
         own & message.stems - in_names
     )

@@ -8,7 +8,7 @@ from askwell.language.statements import Statement
 
 _KINDS: tuple[DifferenceKind, ...] = ("name", "term", "patient", "opposite", "role", "denial", "amount")
 # These are reworded in too many ways for a table. The entailment model decides whether they are the same.
-_LEFT_TO_THE_MODEL = ("symptom", "patient", "synonym")
+_LEFT_TO_THE_MODEL = ("symptom", "patient", "activity", "synonym")
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ _PET = re.compile(
     rf"(?<!allergic )\b(?:my|our|your|for|to|in|an?|the) (?:\w+ (?:\w+ old )?)?{_pattern(_WORDS['pets'])}"
     rf"(?! (?:has |just )?{_pattern(_WORDS['pet_as_cause'])})"
 )
-_OTHER_PERSON = re.compile(
+SOMEONE_ELSE = re.compile(
     rf"{_pattern(_WORDS['others'])}|{_pattern(_WORDS['unknown']['relatives'])}|\bgive\b"
 )
 _OWN_USE = re.compile(
@@ -55,8 +55,8 @@ _SPAN = rf"(?P<number>{NUMBER})(?:[ -]?(?:{TIME})?(?: to | and | ?[-–] ?)(?P<l
 _AGE_UNIT = rf"(?:[ -]?(?P<unit>{TIME}|mos?\b|mths?\b|wks?\b))"
 # "She is 4" gives an age, and "she is 4 weeks pregnant" and "he is 4 kg" do not.
 _NO_AGE = (
-    rf"(?![ -]?(?:{UNIT}|/|\.\d|st\b|stone|wks?\b|in \d|pregnant|gone|along|late|overdue|post|after|into|out\b"
-    r"|ago|of (?!age)|away|from|on\b|off\b|behind|early))"
+    rf"(?![ -]?(?:{UNIT}|/|\.\d|st\b|stone|wks?\b|in \d|pregnant|gone|along|late|overdue|post|after|into"
+    r"|out\b|ago|of (?!age)|away|from|on\b|off\b|behind|early))"
 )
 _BOUND = r"(?P<bound>(?:under|below|younger than|less than|up to|over|above|older than)[ -](?:the age of )?)"
 _IS = r"(?:'?s|'?m|'?re| (?:is|am|are|(?:has |have )?(?:just )?turned|who(?: is|'?s))|,| \(|:) ?"
@@ -126,7 +126,7 @@ def find_patients(text: str) -> list[Patient]:
         return [Patient("animals", 0, OLDEST, *pet.span())]
     own_ages: list[Patient] = []
     ages: list[Patient] = []
-    for age in _stated_ages(text):
+    for age in stated_ages(text):
         is_own = _ABOUT_THE_ASKER.search(text, max(0, age.start - _LOOK_BACK), age.start)
         (own_ages if is_own else ages).append(age)
     named = [
@@ -141,7 +141,7 @@ def find_patients(text: str) -> list[Patient]:
     asker = own_ages[:1] or [Patient("adults", ADULTHOOD, OLDEST, 0, 0, assumed=True)]
     if _asks_for_self(text, others):
         return asker + [p for p in others if not (p.assumed or p.is_child or own_ages)]
-    if others or (_OTHER_PERSON.search(text) and not own_ages):
+    if others or (SOMEONE_ELSE.search(text) and not own_ages):
         return list({(p.group, p.youngest, p.oldest): p for p in others}.values())
     return asker if own_ages or _FIRST_PERSON.search(text) else []
 
@@ -158,11 +158,11 @@ def _asks_for_self(text: str, others: list[Patient]) -> bool:
     rest = uses[-1].end()
     takes = uses[-1][0].endswith(("take", "drink", "drive"))
     return (takes or not others) and not (
-        _OTHER_PERSON.search(text, rest) or any(p.start > rest for p in others)
+        SOMEONE_ELSE.search(text, rest) or any(p.start > rest for p in others)
     )
 
 
-def _stated_ages(text: str) -> Iterator[Patient]:
+def stated_ages(text: str) -> Iterator[Patient]:
     if not any(map(str.isdigit, text)):
         return
     taken: set[int] = set()

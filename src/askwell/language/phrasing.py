@@ -17,20 +17,27 @@ def phrase(statement: Statement, part: Part) -> str:
     if isinstance(part, Patient):
         return f"{part.group} ({words})" if any(map(str.isdigit, words)) else part.group
     if isinstance(part, Amount):
-        return f"{_ADVERBS[words]} use" if words in _ADVERBS else words.replace(" per ", " a ")
+        return (
+            f"{_ADVERBS[words]} use"
+            if words in _ADVERBS
+            else words.replace(" per ", " a ").replace(" iu", " IU")
+        )
     return _name(statement, part, words) if isinstance(part, Named) else words
 
 
 def _name(statement: Statement, name: Named, words: str) -> str:
     concept = name.concept
-    if concept.kind == "patient":
+    if concept.kind in ("patient", "activity"):
         return concept.name
     if concept.kind == "label":
         head, marker = concept.name.split(maxsplit=1)
         roman = re.search(rf"\b{head}[ -]([ivx]+)\b", statement.written, re.IGNORECASE)
         is_alone = sum(other.family == concept.family for other in statement.concepts) == 1
         return f"{head} {(roman[1] if roman and is_alone else marker).upper()}"
-    words = " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in words.split(" "))
+    words = " ".join(
+        word.lower() if word.istitle() and len(word) > 1 and is_everyday(word.lower()) else word
+        for word in words.split(" ")
+    )
     words = re.sub(r"^(?:my|your|his|her) ", "the ", words)
     is_counted = (statement.vocabulary.is_class(concept) and is_everyday(words.split()[-1])) or words.split()[
         -1

@@ -11,7 +11,7 @@ from askwell.language.amounts import Amount, find_amounts
 from askwell.language.labels import find_labels, join_numbered
 from askwell.language.numerals import write_in_digits
 from askwell.language.opposites import find_meanings
-from askwell.language.patients import Patient, find_patients
+from askwell.language.patients import SOMEONE_ELSE, Patient, find_patients, stated_ages
 from askwell.language.topics import asked_topics
 from askwell.language.vocabulary import Concept, Vocabulary, load_vocabulary
 from askwell.language.wordlists import word_file, word_set
@@ -139,6 +139,15 @@ class Statement:
     @cached_property
     def patients(self) -> list[Patient]:
         return find_patients(self.text)
+
+    @cached_property
+    def ages(self) -> list[Patient]:
+        """Every age and range of ages that it gives, whoever it is about."""
+        return list(stated_ages(self.text))
+
+    @cached_property
+    def names_someone_else(self) -> bool:
+        return bool(SOMEONE_ELSE.search(self.text))
 
     @cached_property
     def topics(self) -> list[Mention]:

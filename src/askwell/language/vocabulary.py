@@ -10,13 +10,14 @@ from typing import Any
 
 from askwell.language.numerals import write_in_digits
 from askwell.language.spelling import is_everyday
-from askwell.language.wordlists import WORDS_FOLDER, word_file
+from askwell.language.wordlists import WORDS_FOLDER, any_of, word_file
 from askwell.records import SynonymSet
 from askwell.text.terms import search_terms
 from askwell.text.words import STOP_WORDS, WORD, fold, spell_out_denials, stem
 
 _NAMES = word_file("names")
 _MEDICINE_ENDINGS = tuple(_NAMES["medicine_endings"].split())
+_PRODUCT_SUFFIX = re.compile(rf"[ -]({any_of(_NAMES['product_suffixes'])})(?![\w'’])", re.IGNORECASE)
 _SHORTEST_MEDICINE, _MOST_BRANDS = 7, 3
 _BREAK = re.compile(r"[:;?!\n]|(?<!\b\w)\. ")
 _PLURAL = re.compile(r"ies$")
@@ -78,6 +79,13 @@ class Vocabulary:
         first = 0
         while first < len(words):
             last, concept = self._longest(words, first, breaks)
+            if (
+                concept
+                and concept.kind == "medicine"
+                and (suffix := _PRODUCT_SUFFIX.match(text, spans[last][1]))
+            ):
+                name = f"{' '.join(words[first : last + 1])} {fold(suffix[1])}"
+                last, concept = last + 1, Concept(name, "medicine", (name,))
             if concept and concept.kind != "ordinary":
                 yield first, last, concept
             first = last + 1

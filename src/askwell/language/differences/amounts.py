@@ -16,6 +16,7 @@ _ONE_DOSE = re.compile(r"at a time|at once|(?:per|each|in 1) (?:dose|go)\b")
 _THROUGH = re.compile(r" ?(?:to|through|[-–]) ?")
 _JOINED = re.compile(r" ?(?:to|through|[-–]|and|or|but)? ?")
 _NEIGHBOURS = 2
+_COUNTS = ("", "tablets", "doses")
 
 
 def amount_differences(text: Statement, other: Statement, context: Statement) -> Iterator[Difference]:
@@ -45,15 +46,15 @@ def counterpart(
         return alike[0], "implied"
     unmatched = [amount for amount in other.amounts if not any(map(amount.equals, text.amounts))]
     rivals = [a for a in unmatched if wanted.compares_with(a) or a.number == wanted.number]
+    if wanted.kind in _COUNTS and wanted.number == 1:
+        # "Missed five days" is not "miss one dose".
+        beside = (a for a in unmatched if a.kind != "every" and text.neighbours(wanted) & other.neighbours(a))
+        if rival := next(beside, None):
+            return rival, "contrary"
     # A bare "one" seldom says more than "a", unless `other` has another count of the same thing.
     if not wanted.kind and wanted.number == 1:
         counted = {word.stem for word in text.after(wanted, 2)}
         rivals = [r for r in rivals if counted & {word.stem for word in other.after(r, 2)}]
-        rivals += [
-            a
-            for a in unmatched
-            if a.kind in ("", "tablets", "doses") and text.neighbours(wanted) & other.neighbours(a)
-        ]
         return (rivals[0], "contrary") if rivals else (None, None)
     if rivals:
         likest = max(

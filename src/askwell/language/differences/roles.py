@@ -30,7 +30,7 @@ def _by_group(statement: Statement) -> dict[str, list[Mention]]:
     groups = defaultdict(list, {group: list(found) for group, found in statement.opposites.items()})
     groups.pop(SYNONYMS, None)
     for name in statement.names:
-        if name.concept.kind != "symptom":  # these come in lists, in any order
+        if name.concept.kind not in ("symptom", "activity"):  # these come in lists, in any order
             groups[name.concept.family].append(name)
     return {group: [m for m in found if not statement.is_in_amount(m)] for group, found in groups.items()}
 
