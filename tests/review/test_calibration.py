@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from askwell import Library
 from askwell.answering import fingerprints
 from askwell.answering.notices import in_words
 from askwell.answering.weights import BUILT_IN_WEIGHTS
@@ -101,6 +102,26 @@ def test_what_belongs_to_other_models_is_ignored_with_a_notice(site, judged, mon
     assert set(in_words(tuning.notices)) <= set(site.library.ask("Where can I park?").notices)
     roll_back(site.library)
     assert not present_tuning(site.library).notices
+
+
+def test_a_threshold_lapses_with_the_rules_or_a_word_table_and_learnt_weights_stay(site, judged, monkeypatch):
+    def state(library):
+        tuning = present_tuning(library)
+        asks_again = "askwell calibrate" in " ".join(in_words(tuning.notices))
+        return tuning.threshold is not None, asks_again, tuning.weights != BUILT_IN_WEIGHTS
+
+    assert learn(site.library, judged(150, 0.5)).adopted
+    assert calibrate(site.library, judged(150, 1), precision=0.2).stored
+    assert state(site.library) == (True, False, True)
+    table = site.path.with_name("table.csv")
+    table.write_text("abbreviation,long form\nCP,car park\n")
+    assert state(Library(site.path, abbreviations=table)) == (False, True, True)
+    with monkeypatch.context() as patch:
+        patch.setattr(fingerprints, "rules_fingerprint", lambda: "an upgrade")
+        assert state(site.library) == (False, True, True)
+    table.write_text("name,synonyms\ncar park,multi-storey\n")
+    site.library.index(site.sheet, synonyms=table)
+    assert state(site.library) == (False, True, True)
 
 
 def test_learning_is_adopted_once_and_rolls_back_with_its_threshold(site, judged, askwell):

@@ -45,6 +45,21 @@ def test_types_and_letters_are_kept_apart_however_near_their_vectors():
     assert group_by_meaning(questions, vectors) == [[0, 2], [1], [3], [4]]
 
 
+def test_questions_that_differ_in_patient_medicine_or_dose_are_kept_apart():
+    questions = [
+        "how many paracetamol can i take",
+        "how much Panadol can I have",
+        "how many paracetamol can my 6 year old take",
+        "how many paracetamol can my dog take",
+        "how many ibuprofen can i take",
+        "can i take 1 g of paracetamol",
+        "can i take 1000 mg of paracetamol",
+        "can i take 2 g of paracetamol",
+    ]
+    vectors = np.ones((len(questions), 1), dtype=np.float32)
+    assert group_by_meaning(questions, vectors) == [[0, 1], [2], [3], [4], [5, 6], [7]]
+
+
 def test_grouping_matches_scipy():
     vectors = unit_length(np.random.default_rng(0).normal(size=(150, 5)).astype(np.float32))
     labels = hierarchy.fcluster(hierarchy.linkage(vectors, "average", "cosine"), 1 - SAME_MEANING, "distance")

@@ -58,7 +58,7 @@ def _is_only_patient(
             patient.group == "newborns" and isinstance(condition.theirs, Patient) and condition.theirs.is_baby
         )  # as their parents call them
     if patient.group == "adults" and not condition.other.names_someone_else:
-        # Content that names no patient is for adults, so only another patient for the same subject is a choice.
+        # Most content is for adults, so only an entry on the same subject for others makes a choice.
         subjects = condition.text.concepts.keys()
         titles = tuple(title for title in titles if not subjects.isdisjoint(title.concepts))
     elif not _is_own_subject(search, *AGE_GROUPS.get(patient.group, ())):

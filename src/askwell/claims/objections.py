@@ -6,7 +6,7 @@ from typing import Literal
 from askwell.language.differences import Difference, DifferenceKind, differences
 from askwell.language.statements import Statement
 
-_KINDS: tuple[DifferenceKind, ...] = ("name", "term", "patient", "opposite", "role", "denial", "amount")
+_KINDS: tuple[DifferenceKind, ...] = ("name", "term", "patient", "opposite", "denial", "amount", "role")
 # These are reworded in too many ways for a table. The entailment model decides whether they are the same.
 _LEFT_TO_THE_MODEL = ("symptom", "patient", "activity", "synonym")
 
@@ -33,7 +33,9 @@ def _objection(difference: Difference, title: Statement) -> Objection | None:
         case "name" if difference.group in _LEFT_TO_THE_MODEL:
             return None
         # One medicine does not speak for its class, but "the retina" does for "the eye".
-        case "name" if relation == "implied" and difference.group != "medicine":
+        case "name" if relation == "implied" and (
+            difference.group != "medicine" or _names_a_kind(difference)
+        ):
             return None
         case "name" | "term":
             return Objection(
@@ -42,7 +44,7 @@ def _objection(difference: Difference, title: Statement) -> Objection | None:
                 if relation == "contrary" and difference.other is not title
                 else f'It does not mention "{said}".',
             )
-        case "patient" if relation == "contrary" and title.patients and difference.group != "animals":
+        case "patient" if relation == "contrary" and title.patients and _is_other_group(difference):
             return Objection(
                 "subject", f"It is about {difference.other.patients[0].group}, not {difference.group}."
             )
@@ -56,3 +58,14 @@ def _objection(difference: Difference, title: Statement) -> Objection | None:
             kind: Literal["amount", "silent"] = "amount" if relation == "contrary" else "silent"
             return Objection(kind, contrast if instead else f'It does not say "{said}".')
     return None
+
+
+def _names_a_kind(difference: Difference) -> bool:
+    """As "paracetamol is a painkiller" does, which so claims nothing of the whole class."""
+    wider = difference.concept
+    return wider is not None and any(wider.name in concept.broader for concept in difference.text.concepts)
+
+
+def _is_other_group(difference: Difference) -> bool:
+    """Two ages in one group are compared as amounts."""
+    return difference.group not in ("animals", difference.other.patients[0].group)

@@ -21,9 +21,10 @@ def restate(text: Statement, other: Statement, context: Statement) -> str | None
     for name in text.names:
         side = other if name.concept in other.concepts else context
         if name.concept.kind in _RENAMED and name.concept in side.concepts and not text.is_in_amount(name):
-            theirs = side.quote(side.concepts[name.concept])
-            if theirs.rstrip("s") != text.quote(name).rstrip("s"):
-                replacements[name.start, name.end] = theirs
+            theirs = side.concepts[name.concept]
+            own = {word.stem for word in text.words_of(name) if word.is_content}
+            if own.isdisjoint(word.stem for word in side.words_of(theirs)):
+                replacements[name.start, name.end] = side.quote(theirs)
     # Labels are in their usual form in `text.text` already, and only show there that they are the same.
     labels = [
         text.quote(name)

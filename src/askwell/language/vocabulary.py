@@ -91,8 +91,9 @@ class Vocabulary:
             first = last + 1
 
     def is_name(self, word: str) -> bool:
-        """Whether this folded word alone is a name."""
-        return self._longest([word], 0)[1] is not None
+        """Whether this folded word alone is the name of something medical."""
+        concept = self._longest([word], 0)[1]
+        return concept is not None and concept.kind != "activity"
 
     def has_broader(self, name: str) -> bool:
         return bool(self._concepts[name].broader)
