@@ -1,12 +1,12 @@
 """An entry on its way through the pipeline."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from askwell.answering.weights import Signals
 from askwell.language.titles import Name
 from askwell.records import Entry
-from askwell.text.passages import Passage
+from askwell.text.passages import Passage, best_passage
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,12 @@ class Candidate:
     score: float
     terms: frozenset[str] = frozenset()
     """The search terms of all its names and its text."""
-    passage: Passage = Passage(0, 0)  # noqa: RUF009  (it is frozen)
+    sought: Mapping[str, float] = field(default_factory=dict)
+    """The terms to look for in its text, with their weights."""
+    passage: Passage | None = None
+    """The one that was read. Most candidates are neither read nor given, and never need one."""
     caution: Caution | None = None
     confidence: float = 0.0
+
+    def find_passage(self) -> Passage:
+        return self.passage or best_passage(self.entry.text, self.sought)

@@ -121,7 +121,7 @@ def _answer(candidate: Candidate, threshold: float) -> Answer:
         confidence=candidate.confidence,
         confident=candidate.confidence >= threshold,
         question=candidate.question,
-        passage=candidate.passage,
+        passage=candidate.find_passage(),
         caution=candidate.caution.reason if candidate.caution else None,
         metadata=entry.metadata,
     )

@@ -15,7 +15,6 @@ from askwell.language.questions import key_terms
 from askwell.models import Models
 from askwell.pairs.aspects import without_subject
 from askwell.snapshot import Snapshot
-from askwell.text.passages import best_passage
 
 
 def read(
@@ -48,7 +47,7 @@ def read(
 
 
 def _compare(message: Message, analysis: Analysis, candidate: Candidate, snapshot: Snapshot) -> Candidate:
-    """Add all that needs no model: the passage, the caution and the signals of shared words."""
+    """Add all that needs no model: the caution, and the signals of shared words."""
     search, entry = snapshot.search, candidate.entry
     name_terms, text_terms = search.entry_terms(candidate.place)
     # The title's words are all over an answer, so the other words say where to look.
@@ -61,21 +60,26 @@ def _compare(message: Message, analysis: Analysis, candidate: Candidate, snapsho
         "caution": bool(caution),
         "conflict": bool(caution and caution.firm),
     }
-    return replace(candidate, passage=best_passage(entry.text, sought), caution=caution, signals=signals)
+    return replace(candidate, sought=sought, caution=caution, signals=signals)
 
 
 def _cross_encode(
     question: str, candidates: Sequence[Candidate], count: int, models: Models, weights: Weights
 ) -> list[Candidate]:
-    chosen = candidates[:count]
-    passages = [(question, f"{c.wording} {c.entry.text[c.passage.start : c.passage.end]}") for c in chosen]
+    chosen, passages = [], []
+    for candidate in candidates[:count]:
+        passage = candidate.find_passage()
+        chosen.append(replace(candidate, passage=passage))
+        passages.append(
+            (question, f"{candidate.wording} {candidate.entry.text[passage.start : passage.end]}")
+        )
     titles = [(question, candidate.wording) for candidate in chosen]
     odds = np.column_stack([models.judge(passages), models.entails(titles)])
     # A candidate that was not read gets the worst odds of those that were, and never positive ones.
     unread = [np.minimum(odds.min(axis=0), 0)] * (len(candidates) - len(chosen))
     return [
         _weighed(candidate, model_signals(*row), weights)
-        for candidate, row in zip(candidates, [*odds, *unread], strict=True)
+        for candidate, row in zip([*chosen, *candidates[count:]], [*odds, *unread], strict=True)
     ]
 
 

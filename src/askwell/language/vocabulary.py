@@ -210,6 +210,7 @@ def _built_in_concepts() -> list[Concept]:
             also, parents, hints = (cell.split("|") if cell else [] for cell in cells)
             rows[name] = kind, also, parents, hints
 
+    @cache
     def broader(name: str) -> frozenset[str]:
         return frozenset(rows[name][2]).union(*map(broader, rows[name][2]))
 
@@ -220,6 +221,8 @@ def _built_in_concepts() -> list[Concept]:
 
 
 def _plain_words(folded: str) -> list[str]:
+    if folded.replace(" ", "").isalpha():  # as most are, and there are thousands to read at the start
+        return folded.split()
     return [word.removesuffix("'s") for word in WORD.findall(folded)]
 
 
