@@ -126,6 +126,12 @@ def test_a_narrower_entry_is_a_suggestion_that_names_its_condition(clinic, messa
     assert named in caution(clinic, message, id)
 
 
+def test_a_caution_holds_at_a_low_threshold(clinic):
+    reply = clinic.ask("my child has a rash", threshold=0.05)
+    assert (reply.status, sure_ids(reply)) == ("suggestions", [])
+    assert reply.answers[0].confidence > 0.05
+
+
 def test_a_kind_confirms_its_class(clinic):
     assert (
         clinic.ask("I missed a dose of my amoxicillin, what should I do?", top=9, threshold=0)

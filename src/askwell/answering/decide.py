@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from askwell.answering.analysis import Analysis
 from askwell.answering.candidates import Candidate
@@ -42,7 +43,9 @@ def decide(
     served = [question for question, best in own.items() if best and best.place == general[0].place]
     first = replace(general[0], question=served[0]) if len(served) == 1 else general[0]
     chosen = _choose(worth_giving([first, *own.values()]), worth_giving(general), top, threshold)
-    answers = tuple(_answer(candidate, threshold) for candidate in chosen)
+    # A caution holds however low the threshold is, and what ranks below it is no surer. At 0 all are given.
+    sure = list(takewhile(lambda c: c.confidence >= threshold and not (threshold and c.caution), chosen))
+    answers = tuple(_answer(candidate, place < len(sure)) for place, candidate in enumerate(chosen))
 
     status: Status = "no_answer" if not answers else "answered" if answers[0].confident else "suggestions"
     notices = _changed_words(message)
@@ -110,7 +113,7 @@ def _by_confidence(candidates: Sequence[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: -candidate.confidence)
 
 
-def _answer(candidate: Candidate, threshold: float) -> Answer:
+def _answer(candidate: Candidate, confident: bool) -> Answer:
     entry = candidate.entry
     return Answer(
         id=entry.id,
@@ -119,7 +122,7 @@ def _answer(candidate: Candidate, threshold: float) -> Answer:
         source=entry.source,
         url=entry.url,
         confidence=candidate.confidence,
-        confident=candidate.confidence >= threshold,
+        confident=confident,
         question=candidate.question,
         passage=candidate.find_passage(),
         caution=candidate.caution.reason if candidate.caution else None,
@@ -141,7 +144,7 @@ def _left_open(
 ) -> list[Notice]:
     notices = []
     for question, best in own.items():
-        if best is None or best.confidence < threshold:
+        if best is None or best.confidence < threshold or (threshold and best.caution):
             notices.append(Notice(NoticeKind.QUESTION_OPEN, (question,)))
         elif all(answer.id != best.entry.id for answer in answers):
             notices.append(Notice(NoticeKind.QUESTION_LEFT_OUT, (question,)))

@@ -19,12 +19,12 @@ class Answer:
     confidence: float
     """The estimated chance, from 0 to 1, that it answers the question in whole or in part."""
     confident: bool
-    """Whether it reached the threshold. If not, it is only a suggestion."""
+    """Whether it reached the threshold without a caution. If not, it is only a suggestion."""
     question: str
     """The part of the message that it answers."""
     passage: Passage
     caution: str | None
-    """How it differs from what was asked, where that held its confidence down."""
+    """Why it cannot be a sure answer, such as a condition that the message does not confirm."""
     metadata: Mapping[str, str]
 
 

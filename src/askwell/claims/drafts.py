@@ -61,7 +61,18 @@ def read_draft(path: Path, notify: Notify = log_notice) -> str:
 
 
 def split_draft(draft: str) -> list[DraftClaim]:
-    """Every sentence of a plain or Markdown text, in order."""
+    """Every sentence of a plain or Markdown text, in order.
+
+    Args:
+        draft: The text.
+
+    Returns:
+        Each sentence's place and the claim to check, or why there is none.
+
+    Example:
+        >>> [part.claim for part in split_draft("Colds are common. They are caused by viruses.")]
+        ['Colds are common.', 'Colds are caused by viruses.']
+    """
     front = _FRONT_MATTER.match(draft)
     spans = [span for span in sentence_spans(draft) if not front or span[0] >= front.end()]
     claims, heading, subject, opening = [], "", "", ""

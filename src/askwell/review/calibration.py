@@ -75,7 +75,20 @@ def calibrate(
 ) -> Calibration:
     """Find and store the lowest threshold that is proven to reach `precision`. If none is, nothing changes.
 
-    `judged` is a sheet of questions and their right entries. Without it, the editors' decisions serve.
+    Args:
+        library: The library, with the abbreviations that it is served with.
+        judged: A sheet of questions and their right entries. Without it, the editors' decisions serve.
+        precision: The share of sure answers that must be right.
+        confidence: How sure the proof must be.
+        store: False only reports.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        The threshold, if there is one, and how the questions fare at each.
+
+    Example:
+        >>> result = calibrate(Library("clinic.askwell"), "judged.csv", precision=0.9)
+        >>> print(result.threshold if result.supported else result.more_questions)
     """
     for name, value in (("precision", precision), ("confidence", confidence)):
         if not 0 < value < 1:

@@ -46,7 +46,20 @@ class LibraryScores:
 def evaluate_library(
     library: Library, gold: str | Path, *, threshold: float | None = None, progress: Progress = silent
 ) -> LibraryScores:
-    """Ask the library every judged query of the BEIR folder `gold`, and score the replies."""
+    """Ask the library every judged query of a BEIR folder, and score the replies.
+
+    Args:
+        library: A library that holds the judged entries.
+        gold: The folder, with `queries.jsonl` and `qrels/`.
+        threshold: The one for `coverage` and `precision`, in place of the library's own.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        The scores, each with a 95% interval.
+
+    Example:
+        >>> print(evaluate_library(Library("clinic.askwell"), "judged/").p_at_1)
+    """
     check_threshold(threshold)
     queries, grades = read_judgements(gold)
     with open_store(library.path) as store:
@@ -63,7 +76,7 @@ def evaluate_library(
     for done, text in enumerate(queries.values(), 1):
         best = library.ask(text, top=DEPTH, threshold=0).answers if text.strip() else ()
         rankings.append([answer.id for answer in best])
-        answered.append(bool(best) and best[0].confidence >= limit)
+        answered.append(bool(best) and best[0].confidence >= limit and not (limit and best[0].caution))
         progress("Asking", done, len(queries))
     missing = len(judged - ids)
     notices = (f"The library lacks {missing:,} of the {len(judged):,} judged entries.",) if missing else ()

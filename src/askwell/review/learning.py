@@ -69,7 +69,17 @@ def learn(
 ) -> Learning:
     """Refit the weights, and adopt them if they are clearly better on questions that they have not seen.
 
-    `judged` is a sheet of questions and their right entries. Without it, the editors' decisions serve.
+    Args:
+        library: The library, with the abbreviations that it is served with.
+        judged: A sheet of questions and their right entries. Without it, the editors' decisions serve.
+        store: False only reports.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        Whether the weights were adopted and why, with the quality before and after.
+
+    Example:
+        >>> print(learn(Library("clinic.askwell"), "judged.csv").reason)
     """
     notices: list[str] = []
     everything = judgements_from(Path(judged) if judged else None, library.path, notices.append)

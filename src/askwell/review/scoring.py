@@ -48,7 +48,8 @@ def score_questions(
 ) -> list[Scored]:
     def score(question: str) -> bytes:
         reply = untuned_reply(library, question, weights)
-        first = (reply.answers[0].id, reply.answers[0].confidence) if reply.answers else (None, 0.0)
+        best = reply.answers[0] if reply.answers else None
+        first = (best.id, 0.0 if best.caution else best.confidence) if best else (None, 0.0)
         candidates = reply.explanation.candidates if reply.explanation else ()
         return zlib.compress(json.dumps([*first, list(map(asdict, candidates))]).encode())
 

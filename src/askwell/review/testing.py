@@ -46,7 +46,21 @@ class Trials:
 def try_questions(
     library: Library, questions: str | Path, *, threshold: float | None = None, progress: Progress = silent
 ) -> Trials:
-    """Ask each question of a sheet as an asker would, with the links, weights and threshold in force."""
+    """Ask each question of a sheet as an asker would, with the links, weights and threshold in force.
+
+    Args:
+        library: The library to test.
+        questions: A sheet of questions and their right entries.
+        threshold: One to use in place of the library's own.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        How many passed, and the outcome of each.
+
+    Example:
+        >>> trials = try_questions(Library("clinic.askwell"), "questions.csv")
+        >>> print(trials.passed, "of", len(trials.results))
+    """
     notices: list[str] = []
     judgements = read_judged(Path(questions), library.path, notices.append)
     results = []
