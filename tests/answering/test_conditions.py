@@ -15,6 +15,9 @@ LOOK_ALIKES = {
     "factor-9": ("What is factor IX deficiency?", "It is an inherited bleeding disorder."),
     "factor-5": ("What is factor V Leiden?", "It is an inherited tendency to form clots."),
     "strep": ("How is strep B treated?", "Strep B is treated with antibiotics in labour."),
+    "clotting": ("What is haemophilia A?", "It is a lack of clotting factor VIII."),
+    "drink": ("Warfarin and alcohol", "Have no more than one drink a day."),
+    "gout": ("Gout (Diet)", "Eat less red meat."),
     "mood": ("What are the side effects of fluoxetine?", "Fluoxetine can cause nausea and poor sleep."),
     "parking": ("Where can I park?", "The car park is behind the clinic."),
 }
@@ -66,8 +69,14 @@ def caution(library, message, id):
         ("Can I take lorazepam?", "sedative", "This is about 5 mg."),
         ("Do I take methotrexate daily?", "weekly", "It is about weekly use, not daily use."),
         ("What is factor VIII deficiency?", "factor-9", "It is about factor IX, not factor VIII."),
+        ("Can I take two 5 mg tablets of lorazepam?", "sedative", "It does not mention that dose."),
+        ("Can I take 3x5mg of lorazepam?", "sedative", "It does not mention that dose."),
+        ("What is hemophilia B?", "clotting", "It is about haemophilia A, not haemophilia B."),
+        ("Codeine and alcohol", "drink", "It is about warfarin, not codeine."),
+        ("How much alcohol can I drink?", "drink", "This is about warfarin."),
+        ("asthma diet", "gout", "It is about gout, not asthma."),
         ("How is strep A treated?", "strep", "It is about strep B, not strep A."),
-        ("What are the side effects of Ozempic?", "mood", "It is about fluoxetine, not Ozempic."),
+        ("What are the side effects of Ozempic?", "mood", "It is about fluoxetine, not ozempic."),
         ("Can my 6 year old take 1000 mg of paracetamol?", "painkiller", "It does not mention children."),
     ],
 )
@@ -95,6 +104,7 @@ def test_equal_things_are_equal_however_written(look_alikes, message, id):
     [
         "my nephew is 5 how many paracetamol tablets can he take",
         "how much paracetamol can she take, shes 6",
+        "how much paracetamol can my little one take",
         "how much paracetamol for my eighteen month old",
         "I'm 34 and my son has a fever. How much paracetamol can he have?",
     ],
@@ -114,10 +124,11 @@ def test_a_child_gets_the_childs_entry(clinic, message):
             "missed-antibiotic-dose",
             "about antibiotics",
         ),
-        ("what should I do if I miss a dose?", "missed-antibiotic-dose", "This is about antibiotics."),
+        ("what should I do if I miss a dose?", "missed-antibiotic-dose", "This is about antibiotics"),
         ("can I eat before my operation?", "fasting-blood-test", "about blood tests"),
         ("my child has a rash", "amoxicillin-rash-child", "This is about amoxicillin."),
         ("how do I treat a cold sore?", "antibiotics-colds", "not a cold sore"),
+        ("how much paracetamol can my munchkin take?", "paracetamol-adult", "This is about adults."),
         ("how much paracetamol?", "paracetamol-adult", "This is about adults."),
         ("I'm not pregnant. Can I take ibuprofen?", "ibuprofen-pregnancy", "This is about pregnancy."),
     ],
@@ -163,6 +174,24 @@ def test_the_only_operation_need_not_be_named(leaflets, tmp_path):
     assert sure_ids(two.ask("When can I drive after my hip operation?")) == ["driving"]
 
 
+def test_a_library_on_one_subject_need_not_be_told_it(tmp_path):
+    children = {
+        "lice": ("How do I treat my child's head lice?", "Comb your child's wet hair with conditioner."),
+        "eczema": ("How do I treat my child's eczema?", "Moisturise your child's skin twice a day."),
+    }
+    assert sure_ids(index(tmp_path, children).ask("How do I treat head lice?")) == ["lice"]
+    knee = {
+        "driving": ("When can I drive after my knee replacement?", "After about six weeks."),
+        "swelling": ("Is swelling normal after a knee replacement?", "Yes, for some months."),
+    }
+    library = index(tmp_path, knee)
+    assert sure_ids(library.ask("When can I drive?")) == ["driving"]
+    assert (
+        caution(library, "Is swelling normal after a fall?", "swelling") == "This is about knee replacement."
+    )
+    assert "knee replacement" in caution(library, "When can I drive after my knee injection?", "driving")
+
+
 def test_a_link_lifts_only_a_message_that_does_not_differ(tmp_path):
     library = index(tmp_path, LEAFLETS | {"advice": ("Hip replacement: Week six", "Ask your insurer first.")})
 
@@ -177,6 +206,7 @@ def test_a_link_lifts_only_a_message_that_does_not_differ(tmp_path):
     others = [
         "When can I fly after my new hip?",
         "When can I drive before my new hip?",
+        "When can I drive lorries after my new hip?",
         "When can my son drive after my new hip?",
         "When can I drive after my new hip if I take codeine?",
     ]

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from askwell.answering.analysis import Analysis
 from askwell.answering.candidates import Candidate, Caution
-from askwell.answering.conditions import unconfirmed_conditions
+from askwell.answering.conditions import has_conditions, unconfirmed_conditions
 from askwell.answering.coverage import not_covered
 from askwell.answering.replies import Correction
 from askwell.language.differences import Difference, differences
 from askwell.language.opposites import DECISIVE
+from askwell.language.patients import Patient
 from askwell.language.phrasing import phrase
 from askwell.language.questions import key_terms
 from askwell.language.statements import Statement, read_title
@@ -42,10 +43,12 @@ def _cautions(
     yield from (Caution(_contrast(c), firm=False) for c in contrary)
 
     # 2. The message does not confirm a condition.
-    about = [f"This is about {phrase(c.text, c.part)}." for c in conditions[:1] if c.part]
-    if _names_no_subject(analysis, candidate):
-        yield Caution(" ".join(["The message does not say what it is about.", *about]), firm=False)
-    yield from (Caution(reason, firm=False) for reason in about)
+    is_vague = _names_no_subject(analysis, candidate)
+    for part, title in ((c.part, c.text) for c in conditions if c.part):
+        remark = ", and the question does not say so" if is_vague else ""
+        yield Caution(f"This is about {phrase(title, part)}{remark}.", firm=False)
+    if is_vague and not has_conditions(wording):
+        yield Caution("The message does not say what it is about.", firm=False)
     # A word that may have been corrected wrongly confirms nothing.
     doubted = (c.corrected for c in corrections if not c.sure and c.corrected in wording.text)
     yield from (Caution(f"This is about {word}.", firm=False) for word in doubted)
@@ -80,10 +83,12 @@ def _opposites(wording: Statement, question: Statement, message: Statement) -> I
 
 
 def _contrast(condition: Difference) -> str:
-    assert condition.part and condition.theirs
-    said, instead = phrase(condition.text, condition.part), phrase(condition.other, condition.theirs)
+    mine, theirs = condition.part, condition.theirs
+    assert mine and theirs
+    said, instead = phrase(condition.text, mine), phrase(condition.other, theirs)
+    same_group = isinstance(mine, Patient) and isinstance(theirs, Patient) and mine.group == theirs.group
     return (
         f"This is about {said}."
-        if said == instead or condition.is_denied
+        if same_group or condition.is_denied
         else f"It is about {said}, not {instead}."
     )

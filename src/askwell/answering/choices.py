@@ -1,5 +1,6 @@
 """Whether a library offers a choice. One that covers a single operation need not be told which is meant."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 
@@ -10,7 +11,8 @@ from askwell.language.differences import Difference
 from askwell.language.patients import AGE_GROUPS, Patient
 from askwell.language.questions import key_terms
 from askwell.language.spelling import is_everyday
-from askwell.language.statements import Named, Statement, read_title
+from askwell.language.statements import Mention, Named, Statement, read_title
+from askwell.language.topics import FRAME_TERMS
 from askwell.language.units import DAY
 from askwell.language.vocabulary import Concept, Vocabulary
 from askwell.snapshot import Snapshot
@@ -21,6 +23,7 @@ _OWN_SUBJECT, _FEWEST_ENTRIES = 0.5, 4
 # A larger library always has a choice, and reading all its titles would delay its first answer.
 _MOST_TITLES = 1000
 _PROMINENT = 0.5
+_EVENT = re.compile(r"\b(?:after|before|following) (?:an?|my|his|her) (\w+(?: \w+)?)")
 _MOST_HOLDERS, _MOST_CLUES = 8, 8
 
 
@@ -40,8 +43,24 @@ def is_no_choice(
         return _is_only_dose(part, title, titles)
     if not isinstance(part, Named):
         return _is_own_subject(search, condition.said)
+    if _names_other_event(part.concept, analysis.statement, candidate):
+        return False
     return _is_only_name(part.concept, condition.said, analysis.context, titles, search) or _only_holder(
         part, title, analysis.statement, candidate, snapshot
+    )
+
+
+def _names_other_event(concept: Concept, message: Statement, candidate: Candidate) -> bool:
+    """As "after my knee injection" and "after a fall" do, though no table lists them."""
+    related = {w.start for n in message.names if n.concept.is_related(concept) for w in message.words_of(n)}
+    return concept.kind == "procedure" and any(
+        word.start not in related
+        and word.stem not in candidate.terms
+        and word.stem not in FRAME_TERMS
+        and not message.is_in_amount(word)
+        for found in _EVENT.finditer(message.text)
+        for word in message.words_of(Mention("event", *found.span(1)))
+        if word.is_content
     )
 
 

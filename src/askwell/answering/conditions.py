@@ -28,13 +28,18 @@ _TOGETHER = re.compile(r"\b(?:together|same time|mix|combin|interact)")
 def unconfirmed_conditions(analysis: Analysis, candidate: Candidate, snapshot: Snapshot) -> list[Difference]:
     """The conditions that the message contradicts, or leaves open where the library offers a choice."""
     found = _unconfirmed(candidate.entry.title, analysis, candidate, snapshot)
-    terms = key_terms(candidate.wording)
-    is_close = len(analysis.terms.intersection(terms)) >= _CLOSE_WORDING * len(terms)
+    wording = read_title(candidate.wording, snapshot.vocabulary)
+    stems = {word.stem for word in wording.content}
+    is_close = len(stems & analysis.statement.stems) >= _CLOSE_WORDING * len(stems)
     if found and is_close and candidate.wording != candidate.entry.title:
         # The owner has said that the entry answers this wording too.
         contradicted = [d for d in found if d.relation == "contrary" and not _is_background(d, analysis)]
         return contradicted + _unconfirmed(candidate.wording, analysis, candidate, snapshot)
     return found
+
+
+def has_conditions(title: Statement) -> bool:
+    return any(concept.kind in _RESTRICTING for concept in title.concepts)
 
 
 def _is_background(difference: Difference, analysis: Analysis) -> bool:
@@ -88,6 +93,8 @@ def _softened(difference: Difference, candidate: Candidate) -> Difference:
         is_rival = not (message.is_age(theirs) or within) and (
             comparable if mine.kind == "time" else beside or (comparable and bool(mine.kind))
         )
+    elif isinstance(theirs, Patient):
+        is_rival = not theirs.is_only_asking
     else:
         return difference
     return (
@@ -121,11 +128,13 @@ def _follows_from(condition: Difference, settled: list[Named], title: Statement,
     name = condition.part
     if condition.is_denied or not name or condition.kind not in ("name", "term"):
         return False
-    listed = [] if condition.group == "medicine" and _TOGETHER.search(title.text) else title.listed_with(name)
+    listed = title.listed_with(name)
     if any(
-        word.stem in message.stems or any(o.start <= word.start < o.end for o in settled) for word in listed
+        _are_alternatives(condition, other) and other.start <= word.start < other.end
+        for word in listed
+        for other in settled
     ):
-        return True  # in "a burn or scald", either is enough
+        return True
     if condition.relation == "contrary" or not isinstance(name, Named):
         return False
     if name.concept.kind == "label":  # the "type 2" of "type 2 diabetes"
@@ -136,10 +145,24 @@ def _follows_from(condition: Difference, settled: list[Named], title: Statement,
         return True  # a hip replacement is an operation
     # Once the subject is clear, one word will do: "the drops" after cataract surgery are eye drops.
     in_names = {w.stem for n in message.names if n.concept.kind != "body part" for w in message.words_of(n)}
-    own = {word.stem for word in title.words_of(name) if word.is_content and word.stem not in FRAME_TERMS}
+    # So does the other half of "preventer and reliever inhalers".
+    words = title.words_of(name) + [
+        word for word in listed if not any(n.start <= word.start < n.end for n in title.names)
+    ]
+    own = {word.stem for word in words if word.is_content and word.stem not in FRAME_TERMS}
     return any(other.concept.kind in _RESTRICTING for other in settled) and bool(
         own & message.stems - in_names
     )
+
+
+def _are_alternatives(condition: Difference, other: Named) -> bool:
+    """Of two names in a list, either is enough in "a burn or scald", but not in "warfarin and alcohol"."""
+    kinds = {condition.group, other.concept.kind}
+    if condition.kind == "term":  # another name for it, as in "low blood sugar (hypos)"
+        return condition.part is not None and condition.text.text.endswith("(", 0, condition.part.start)
+    if kinds == {"medicine"}:
+        return not _TOGETHER.search(condition.text.text)
+    return len(kinds) == 1 or kinds == {"condition", "symptom"}
 
 
 def _has_other_name(condition: Difference, analysis: Analysis, candidate: Candidate) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from rapidfuzz import fuzz
+
 from askwell.answering.analysis import Analysis
 from askwell.answering.candidates import Candidate
 from askwell.language.amounts import Amount
@@ -11,7 +13,7 @@ from askwell.language.patients import CHILD_TERMS, Patient
 from askwell.language.phrasing import phrase
 from askwell.language.questions import key_terms
 from askwell.language.spelling import is_everyday, is_misspelt_everyday
-from askwell.language.statements import Statement, read_title
+from askwell.language.statements import Named, Statement, read_title
 from askwell.language.topics import covers_topic
 from askwell.language.units import DAY
 from askwell.snapshot import Snapshot
@@ -22,7 +24,7 @@ _MUST_BE_COVERED = {"medicine", "procedure", "condition", "label", "term"}
 _OPPOSITE = "It may be about the opposite of what was asked: only one of the two says 'not' or 'without'."
 _TIMING = "before_after"
 _OTHER_TIME = {"before": "after", "after": "before"}
-_MOST_DOSES = 4
+_MOST_DOSES, _ALIKE = 4, 75
 _USUAL_COUNT = 2
 
 
@@ -94,18 +96,33 @@ def _names(question: Statement, title: Statement, candidate: Candidate, snapshot
             found.group == "specialist"
             and not candidate.terms.issuperset(key_terms(found.said))
             and not (snapshot.models.is_one_token(found.said) or is_misspelt_everyday(found.said))
+            and not any(
+                _is_garbled(found.said, name) for name in title.names if name.concept.kind == "symptom"
+            )
         ):
             yield "It may not cover all that was asked."  # the word is not shown, as it may be misspelt
+
+
+def _is_garbled(word: str, symptom: Named) -> bool:
+    """Symptoms are spelt by ear, as "diarea" is, and unlike medicines they have no look-alikes."""
+    return fuzz.ratio(word, symptom.meaning) >= _ALIKE
 
 
 def _doses(message: Statement, title: Statement, candidate: Candidate) -> Iterator[str]:
     medicines = [name for name in message.names if name.concept.kind == "medicine"]
     starts, ends = {name.start for name in medicines}, {name.end for name in medicines}
 
+    strengths = {amount.start for amount in message.amounts if amount.is_dose}
+
     def is_dose(amount: Amount) -> bool:
         if amount.kind:
             return amount.is_dose or (amount.kind == "every" and amount.size != DAY)
-        # A bare number counts beside a medicine: "twenty paracetamol", "ibuprofen 800".
+        # A bare number counts before a strength, as in "2 x 50 mg", and beside a medicine: "twenty aspirin".
+        if (
+            amount.number > 1
+            and amount.end + (3 if message.text.startswith(" x ", amount.end) else 1) in strengths
+        ):
+            return True
         beside = amount.end + 1 in starts or amount.start - 1 in ends
         return beside and amount.number > _USUAL_COUNT and not message.is_age(amount)
 

@@ -42,8 +42,11 @@ def _listed_names(analysis: Analysis, snapshot: Snapshot) -> Iterator[Name]:
         wordings = (
             stems - GENERIC_TERMS or stems for own in (concept, *kinds) for stems in own.wording_stems
         )
-        if not any(search.most_entries_with(terms) and search.any_entry_has(terms) for terms in wordings):
-            text = statement.as_written(name)
+        generic = map(search.has_phrase, snapshot.vocabulary.generic_names(concept))
+        if not any(generic) and not any(
+            search.most_entries_with(terms) and search.any_entry_has(terms) for terms in wordings
+        ):
+            text = statement.as_written(name, concept.name)
             yield Name(text, tuple(key_terms(text)))
 
 
@@ -52,7 +55,7 @@ def _other_names(
 ) -> list[Name]:
     """Rarer diseases, and unknown words that are clearly names, but no slip and no everyday word."""
     statement = analysis.statement
-    listed = {term for name in statement.concepts.values() for term in key_terms(statement.quote(name))}
+    listed = {term for name in statement.names for term in key_terms(statement.quote(name))}
     is_gibberish = not any(is_everyday(word.text) for word in statement.words)
 
     def is_name(name: Name) -> bool:

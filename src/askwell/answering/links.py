@@ -22,7 +22,16 @@ _WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[<>≤≥+%]|(?<!\w)\.(?=\d)|(?<=\d
 _OPENING_SHARE = 0.8
 # Wordings with a lower cosine, and messages with more characters, are too unlike to be worth comparing.
 _NEAR, _LONGEST_LIFTED = 0.5, 2000
-_KINDS: tuple[DifferenceKind, ...] = ("name", "term", "patient", "opposite", "denial", "amount", "topic")
+_KINDS: tuple[DifferenceKind, ...] = (
+    "name",
+    "term",
+    "patient",
+    "opposite",
+    "denial",
+    "amount",
+    "topic",
+    "word",
+)
 
 
 class Links:
@@ -74,14 +83,12 @@ class Links:
 
 
 def texts_differ(wording: Statement, query: Query, message: Statement) -> bool:
-    """Whether either says something that the other does not, or one has a word in the place of another."""
+    """Whether either says something that the other does not."""
     if len(query.text) > _LONGEST_LIFTED:
         return True
     asked = message if query.text == message.written else read_title(query.text, message.vocabulary)
     sides = [(wording, asked), (asked, wording)]
-    if any(_matters(found) for one, other in sides for found in differences(one, other, _KINDS)):
-        return True
-    return all(any(differences(one, other, ["word"])) for one, other in sides)
+    return any(_matters(found) for one, other in sides for found in differences(one, other, _KINDS))
 
 
 def _matters(difference: Difference) -> bool:

@@ -15,7 +15,8 @@ from askwell.text.words import WORD, fold
 _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’&][^\W_]+)*")
 _CLEAR_MAJORITY = 2 / 3
 _SHORTEST_TERM = 7
-_RENAMED = ("medicine", "procedure", "condition", "term", "synonym")
+_MARKER = re.compile(r"[ -](?:[A-Hb-h]|\d|a(?! \w))\b")
+_RENAMED = ("medicine", "procedure", "condition", "symptom", "term", "synonym")
 
 
 class Rewriter:
@@ -90,7 +91,9 @@ class Rewriter:
                 renamed[typed] = own = self._own_name(typed, concept) if concept.kind in _RENAMED else None
                 self.expansions += [Expansion(typed, own)] if own else []
             if own := renamed[typed]:
-                pieces += [message[end:start], f"{own} ({typed})"]
+                # Brackets must not come between a name and its letter, as in "hemophilia B".
+                is_labelled = _MARKER.match(message, stop)
+                pieces += [message[end:start], own if is_labelled else f"{own} ({typed})"]
                 end = stop
         return "".join(pieces) + message[end:]
 

@@ -109,6 +109,9 @@ def index_paths(
             f"Erased askers' own words from entries that held them ({len(with_askers_words):,}). "
             "Delete earlier copies and backups of the library.",
         )
+    if synonyms is not None:
+        earlier = len(settings.get("synonyms", ()))
+        notices += (f"Sets of synonyms: {len(synonyms):,}, in place of {earlier:,} before.",)
     if resumed := len(wanted) - embedded:
         notices += (f"Went on from an interrupted run, which had finished {resumed:,} vectors.",)
     return IndexReport(

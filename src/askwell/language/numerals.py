@@ -53,6 +53,7 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<=\d) ?1⁄2|(?<=\d) 1/2\b": ".5",
     r"(?<![\w.])\.(?=\d)": "0.",
     r"(?<=\d):00\b": "",
+    r"(?<=\d) ?[x×] ?(?=\d)": " x ",
     r"(?<=\d):(?=\d\d\b)": ".",
     r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)-(?= (?:or|to) )": "",
     r"(?<![\w./])(?:(?P<whole>\d\d?)(?: and |[ -]|(?=\d⁄)))?(?P<above>\d)[/⁄](?P<below>[2-9]|1[06])"
@@ -71,6 +72,8 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\b(?:every other|on alternate)\b": "every 2",
     r"\b(?:noon|midday)\b": "12 pm",
     r"\bno[ -]one\b": "nobody",
+    r"\b(?:little|wee|young) one(?='s|s?\b)s?": "child",
+    r"\b(?:every |in the )?morning and (?:at |in the )?(?:night|evening)\b": "2 times daily",
     r"\b(?:the|this|that|each|which|loved|any) one\b(?! in\b)|\bone(?= another|'s)": "someone",
     rf"\b(?:({'|'.join(_TENS)})[ -]({'|'.join(_SMALL[1:10])})|({'|'.join(_VALUES)}))\b": _spelt,
     rf"\b({'|'.join(_ORDINALS)})(?=[ -](?:(?:or|to|and) \w+ )?{_COUNTED})": lambda found: str(

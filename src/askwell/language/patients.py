@@ -44,6 +44,8 @@ _PET = re.compile(
 )
 SOMEONE_ELSE = re.compile(
     rf"{_pattern(_WORDS['others'])}|{_pattern(_WORDS['unknown']['relatives'])}|\bgive\b"
+    # Whatever they are called, one who "can take" something is a patient.
+    rf"|\b(?:can|could|should|may) (?:my|our) \w+(?: \w+)? {any_of(_WORDS['own_use'])}\b"
 )
 _OWN_USE = re.compile(
     rf"\b(?:(?:can|could|should|may|must|do) i|i (?:can|should)|for me to)(?: still| safely)? "
@@ -108,6 +110,11 @@ class Patient:
         """False for one who is only taken to be an adult, as the asker is."""
         return self.is_child or not self.assumed
 
+    @property
+    def is_only_asking(self) -> bool:
+        """True for the "I" of "How do I treat head lice?", who may well ask for someone else."""
+        return self.start == self.end
+
     def includes(self, other: "Patient") -> bool:
         if "animals" in (self.group, other.group):
             return self.group == other.group
@@ -138,28 +145,27 @@ def find_patients(text: str) -> list[Patient]:
     others = ages + [p for p in named if not (ages and (p.assumed or any(map(p.overlaps, ages))))]
     if any(p.is_child for p in others) or not all(p.assumed for p in others):
         others = [p for p in others if not p.assumed or (p.is_child and not _has_stated_child(others))]
-    asker = own_ages[:1] or [Patient("adults", ADULTHOOD, OLDEST, 0, 0, assumed=True)]
-    if _asks_for_self(text, others):
+    if use := _own_use(text, others):
+        asker = own_ages[:1] or [Patient("adults", ADULTHOOD, OLDEST, *use.span(), assumed=True)]
         return asker + [p for p in others if not (p.assumed or p.is_child or own_ages)]
     if others or (SOMEONE_ELSE.search(text) and not own_ages):
         return list({(p.group, p.youngest, p.oldest): p for p in others}.values())
-    return asker if own_ages or _FIRST_PERSON.search(text) else []
+    is_first_person = _FIRST_PERSON.search(text)
+    return own_ages[:1] or (
+        [Patient("adults", ADULTHOOD, OLDEST, 0, 0, assumed=True)] if is_first_person else []
+    )
 
 
 def _has_stated_child(patients: list[Patient]) -> bool:
     return any(p.is_child and not p.assumed for p in patients)
 
 
-def _asks_for_self(text: str, others: list[Patient]) -> bool:
+def _own_use(text: str, others: list[Patient]) -> re.Match[str] | None:
     """As in "My child is fine. How much can I take?", and not in "Can I get a vaccine for my child?"."""
-    uses = list(_OWN_USE.finditer(text))
-    if not uses:
-        return False
-    rest = uses[-1].end()
-    takes = uses[-1][0].endswith(("take", "drink", "drive"))
-    return (takes or not others) and not (
-        SOMEONE_ELSE.search(text, rest) or any(p.start > rest for p in others)
-    )
+    *_, use = None, *_OWN_USE.finditer(text)
+    if not use or SOMEONE_ELSE.search(text, use.end()) or any(other.start > use.end() for other in others):
+        return None
+    return use if not others or use[0].endswith(("take", "drink", "drive")) else None
 
 
 def stated_ages(text: str) -> Iterator[Patient]:

@@ -10,19 +10,34 @@ from askwell.language.wordlists import word_file, word_set
 
 _COUNTED = word_set("names", "counted")
 _ADVERBS = {f"per {unit}": adverb for adverb, unit in reversed(word_file("numbers")["periods"].items())}
+# These undo the rewriting that makes amounts comparable.
+_PLAINER = {
+    r"\b1 time\b": "once",
+    r"(?<!to )\b2 times\b": "twice",
+    " per ": " a ",
+    r"\b(every \d+ [a-z]+[^s])$": r"\1s",
+    r"^1 fortnight": "a fortnight",
+    r"\biu\b": "IU",
+}
 
 
 def phrase(statement: Statement, part: Part) -> str:
-    words = statement.as_written(part)
+    words = statement.as_written(part, part.meaning if isinstance(part, Named) else "")
     if isinstance(part, Patient):
         return f"{part.group} ({words})" if any(map(str.isdigit, words)) else part.group
     if isinstance(part, Amount):
-        return (
-            f"{_ADVERBS[words]} use"
-            if words in _ADVERBS
-            else words.replace(" per ", " a ").replace(" iu", " IU")
-        )
+        return _amount(statement, part, words)
     return _name(statement, part, words) if isinstance(part, Named) else words
+
+
+def _amount(statement: Statement, amount: Amount, words: str) -> str:
+    if words in _ADVERBS:
+        return f"{_ADVERBS[words]} use"
+    if not amount.kind:  # "ward 5", and not just "5"
+        return " ".join([*(w.text for w in statement.before(amount, 1) if w.end + 1 == amount.start), words])
+    for pattern, plain in _PLAINER.items():
+        words = re.sub(pattern, plain, words)
+    return words
 
 
 def _name(statement: Statement, name: Named, words: str) -> str:
@@ -35,9 +50,12 @@ def _name(statement: Statement, name: Named, words: str) -> str:
         is_alone = sum(other.family == concept.family for other in statement.concepts) == 1
         return f"{head} {(roman[1] if roman and is_alone else marker).upper()}"
     words = " ".join(
-        word.lower() if word.istitle() and len(word) > 1 and is_everyday(word.lower()) else word
+        word.lower()
+        if word.istitle() and len(word) > 1 and (is_everyday(word.lower()) or word.lower() in concept.name)
+        else word
         for word in words.split(" ")
     )
+    words = re.sub(r"\b(?:[a-z]\d{1,2}|mri|ct)\b", lambda found: found[0].upper(), words)
     words = re.sub(r"^(?:my|your|his|her) ", "the ", words)
     is_counted = (statement.vocabulary.is_class(concept) and is_everyday(words.split()[-1])) or words.split()[
         -1

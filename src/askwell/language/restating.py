@@ -23,7 +23,9 @@ def restate(text: Statement, other: Statement, context: Statement) -> str | None
         if name.concept.kind in _RENAMED and name.concept in side.concepts and not text.is_in_amount(name):
             theirs = side.concepts[name.concept]
             own = {word.stem for word in text.words_of(name) if word.is_content}
-            if own.isdisjoint(word.stem for word in side.words_of(theirs)):
+            stems = {word.stem for word in side.words_of(theirs) if word.is_content}
+            # A title's name may be a narrower wording, as "minor burn" is for "a burn".
+            if own != stems if side is other else own.isdisjoint(stems):
                 replacements[name.start, name.end] = side.quote(theirs)
     # Labels are in their usual form in `text.text` already, and only show there that they are the same.
     labels = [

@@ -217,11 +217,11 @@ class Statement:
     def quote(self, part: Part) -> str:
         return self.text[slice(*whole_span(part))].replace("_", " ").strip()
 
-    def as_written(self, part: Part) -> str:
+    def as_written(self, part: Part, otherwise: str = "") -> str:
         """As `quote`, with the writer's own capitals where the words are still the same."""
         words = self.quote(part)
         found = re.search(rf"\b{re.escape(words)}\b", self.written, re.IGNORECASE)
-        return found[0] if found else words
+        return found[0] if found else otherwise or words
 
     def after(self, part: Part, count: int) -> list[Word]:
         """So many of the content words that follow, nearest first."""

@@ -34,7 +34,7 @@ def _compare(name: Named, text: Statement, other: Statement) -> Difference | Non
         return difference("contrary", same[0])
     # The label of "group B strep" is no difference from "strep B", which is the same name.
     wholes = (
-        [n for n in text.names if n.start < name.end and name.start < n.end]
+        [n for n in text.names if n.start <= name.start and name.end <= n.end]
         if concept.kind == "label"
         else []
     )

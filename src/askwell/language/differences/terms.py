@@ -9,9 +9,11 @@ from askwell.language.differences.difference import Difference
 from askwell.language.questions import key_terms
 from askwell.language.spelling import is_everyday, is_slip
 from askwell.language.statements import Mention, Statement, Word
+from askwell.language.wordlists import word_set
 from askwell.text.words import fold
 
 _CODE = re.compile(r"\b(?:[A-Za-z]+-?\d[A-Za-z\d]*|\d+[pq]\d[\d.]*\d|[A-Z]{3,}(?=s?\b))")
+_NEUTRAL = word_set("messages", "neutral")
 _LONGEST_CODE = 30
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+|(?<=-)[A-Z][a-z]+")
 _EITHER = re.compile(r"\b(?=(\w+)(?:,| and| or| vs\.?| versus) (\w+))")
@@ -37,9 +39,14 @@ def term_differences(text: Statement, other: Statement, context: Statement) -> I
 
 
 def word_differences(text: Statement, other: Statement, context: Statement) -> Iterator[Difference]:
-    """Every other content word that it lacks."""
+    """Every other word that it lacks, and that could change the meaning."""
     for word in _unexplained(text, other, context):
-        if key_terms(word.text) and not _has_form(other, word) and not _has_form(context, word):
+        if (
+            word.text not in _NEUTRAL
+            and key_terms(word.text)
+            and not _has_form(other, word)
+            and not _has_form(context, word)
+        ):
             yield Difference("word", "missing", "word", text, word, other)
 
 
