@@ -2,7 +2,7 @@
 
     python -m benchmarks.message_length SAMPLE.askwell
 
-Each row is the time for 20,000 characters, the limit, over that for 2,000. Linear is 10 or less.
+Each row is the time for 20,000 characters, the service's limit, over that for 2,000. Linear is 10 or less.
 """
 
 import argparse

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from askwell.answering.fingerprints import Fingerprints, library_fingerprints
-from askwell.answering.notices import Audience, Notice, NoticeKind, in_words
+from askwell.answering.notices import CHANGED_WORDS, Audience, Notice, NoticeKind, in_words
 from askwell.answering.pipeline import AskOptions, answer_message
 from askwell.answering.replies import Reply
 from askwell.answering.tuning import read_tuning
@@ -124,6 +124,7 @@ class Library:
         skip: Callable[[Entry], bool] | None = None,
         explain: bool = False,
         audience: Audience = "owner",
+        changed_words: bool = True,
     ) -> Reply:
         """Reply with answers, suggestions or no answer.
 
@@ -135,6 +136,7 @@ class Library:
             skip: Leave out the entries for which this function is true.
             explain: Add the reply's `explanation`.
             audience: "asker" words the notices for the public, and leaves out those meant for the owner.
+            changed_words: False gives corrections and expansions only in their fields, and not as notices.
 
         Returns:
             The reply. If the search fails, an urgent message still gets one, with `error` set.
@@ -164,6 +166,7 @@ class Library:
             reply, notices = Reply(message, "no_answer", error=reason), [Notice(NoticeKind.FAILED)]
         else:
             warnings = rules.notices(message, resembles)
+        notices = [notice for notice in notices if changed_words or notice.kind not in CHANGED_WORDS]
         urgent = ("\n\n".join(warnings),) if warnings else ()
         return dataclasses.replace(
             reply,

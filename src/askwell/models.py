@@ -54,6 +54,8 @@ def _portable(name: str | Path) -> str:
 
 
 class Models:
+    """The loaded models of one library. One object may serve many threads."""
+
     def __init__(self, choice: ModelChoice) -> None:
         self.choice = choice
         self.precision = choice.precision
@@ -77,7 +79,7 @@ class Models:
         }
 
     def require_same(self, settings: Mapping[str, Any], library_path: Path) -> None:
-        """Stop unless these are the models that `library` was indexed with."""
+        """Stop unless these are the models that the library was indexed with."""
         own = self.settings()
         for role in ("encoder", "judge"):
             if own[f"{role}_fingerprint"] != settings[f"{role}_fingerprint"]:

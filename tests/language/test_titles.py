@@ -1,6 +1,6 @@
 import pytest
 
-from askwell.language.known_names import concepts, find_names
+from askwell.language.known_names import concept_ids, find_names
 from askwell.language.questions import key_terms
 from askwell.language.titles import named_share, subject_names
 from askwell.pairs.aspects import without_subject
@@ -52,8 +52,8 @@ def test_known_names_are_found_whole(text, names):
 
 def test_synonyms_share_a_concept():
     attack, infarction, failure = find_names("heart attack, myocardial infarction, heart failure")
-    assert concepts(attack) & concepts(infarction)
-    assert not concepts(attack) & concepts(failure)
+    assert concept_ids(attack) & concept_ids(infarction)
+    assert not concept_ids(attack) & concept_ids(failure)
 
 
 def test_a_subject_is_masked_as_one_word():

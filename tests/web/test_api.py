@@ -46,6 +46,13 @@ def test_the_owners_notices_are_kept_from_askers(client):
     assert NoticeKind.OTHER_MODELS.sentences["owner"] not in ask(client, for_asker=True).json()["notices"]
 
 
+def test_a_page_can_ask_for_notices_without_the_changed_words(serve, sample):
+    client, question = serve(sample), "I have chest pain. Can I take amoxicilin with tinnitus?"
+    urgent, changed, *rest = ask(client, question).json()["notices"]
+    assert "amoxicillin" in changed and rest
+    assert ask(client, question, changed_words=False).json()["notices"] == [urgent, *rest]
+
+
 def test_askers_read_nothing_of_a_library_or_its_entries(serve, sample):
     client = serve(sample)
     decide(sample.path, ["Can I park?"], None, "ann")

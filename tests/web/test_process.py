@@ -13,7 +13,7 @@ from pathlib import Path
 
 import httpx
 
-from askwell.answering.tuning import OTHER_MODELS
+from askwell.answering.notices import NoticeKind
 from askwell.review.log import read_records
 from askwell.storage.store import open_store
 from askwell.web.ask_routes import REPLY_ID
@@ -43,7 +43,7 @@ def test_a_reindex_shows_under_load_and_feedback_survives_a_kill(tiny, tmp_path)
     (tmp_path / "more.csv").write_text("id,question,answer\nmumps,What is mumps?,A swelling.\n")
     body, indexed = {"question": "What is it?", "threshold": 0}, threading.Event()
     with started("serve", "--library", tiny.path) as (process, client, said):
-        assert "only suggestions" in said and OTHER_MODELS in said
+        assert "only suggestions" in said and NoticeKind.OTHER_MODELS.sentences["owner"] in said
 
         def keep_asking():
             responses = [client.post("/api/ask", json=body)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from askwell.answering.weights import Signals
 from askwell.language.titles import Name
+from askwell.language.vocabulary import Concept
 from askwell.records import Entry
 from askwell.text.passages import Passage, best_passage
 
@@ -15,7 +16,7 @@ class Caution:
 
     reason: str
     """A sentence for the asker."""
-    firm: bool
+    is_conflict: bool
     """Whether the entry is plainly about something else. Otherwise it only may be."""
 
 
@@ -44,6 +45,9 @@ class Candidate:
     """The one that was read. Most candidates are neither read nor given, and never need one."""
     caution: Caution | None = None
     confidence: float = 0.0
+
+    def mentions(self, concept: Concept) -> bool:
+        return concept.is_among(self.terms)
 
     def find_passage(self) -> Passage:
         return self.passage or best_passage(self.entry.text, self.sought)

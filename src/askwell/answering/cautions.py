@@ -37,25 +37,27 @@ def _cautions(
 
     # 1. The message says otherwise.
     contrary = [condition for condition in conditions if condition.relation == "contrary"]
-    yield from (Caution(_contrast(c), firm=True) for c in contrary if c.group not in _LOOSE)
+    yield from (Caution(_contrast(c), is_conflict=True) for c in contrary if c.group not in _LOOSE)
     for found in _opposites(wording, question, analysis.context):
-        yield Caution(f'It says "{found.said}" where the message says "{found.instead}".', firm=True)
-    yield from (Caution(_contrast(c), firm=False) for c in contrary)
+        yield Caution(f'It says "{found.said}" where the message says "{found.instead}".', is_conflict=True)
+    if any(found.group == "direction" for found in differences(wording, question, ["role"])):
+        yield Caution("It is about the other way round.", is_conflict=True)
+    yield from (Caution(_contrast(c), is_conflict=False) for c in contrary)
 
     # 2. The message does not confirm a condition.
     is_vague = _names_no_subject(analysis, candidate)
     for part, title in ((c.part, c.text) for c in conditions if c.part):
         remark = ", and the question does not say so" if is_vague else ""
-        yield Caution(f"This is about {phrase(title, part)}{remark}.", firm=False)
+        yield Caution(f"This is about {phrase(title, part)}{remark}.", is_conflict=False)
     if is_vague and not has_conditions(wording):
-        yield Caution("The message does not say what it is about.", firm=False)
+        yield Caution("The message does not say what it is about.", is_conflict=False)
     # A word that may have been corrected wrongly confirms nothing.
     doubted = (c.corrected for c in corrections if not c.sure and c.corrected in wording.text)
-    yield from (Caution(f"This is about {word}.", firm=False) for word in doubted)
+    yield from (Caution(f"This is about {word}.", is_conflict=False) for word in doubted)
 
     # 3. The message asks for something that the entry lacks.
     yield from (
-        Caution(reason, firm=False) for reason in not_covered(question, analysis, candidate, snapshot)
+        Caution(reason, is_conflict=False) for reason in not_covered(question, analysis, candidate, snapshot)
     )
 
 

@@ -14,7 +14,7 @@ from askwell.language.spelling import is_everyday
 from askwell.language.statements import Mention, Named, Statement, read_title
 from askwell.language.topics import FRAME_TERMS
 from askwell.language.units import DAY
-from askwell.language.vocabulary import Concept, Vocabulary
+from askwell.language.vocabulary import SUBJECT_KINDS, Concept, Vocabulary
 from askwell.snapshot import Snapshot
 from askwell.storage.search import Search
 
@@ -24,7 +24,7 @@ _OWN_SUBJECT, _FEWEST_ENTRIES = 0.5, 4
 _MOST_TITLES = 1000
 _PROMINENT = 0.5
 _EVENT = re.compile(r"\b(?:after|before|following) (?:an?|my|his|her) (\w+(?: \w+)?)")
-_MOST_HOLDERS, _MOST_CLUES = 8, 8
+_MOST_ENTRIES_WITH_CLUE, _MOST_CLUES = 8, 8
 
 
 def is_no_choice(
@@ -45,9 +45,9 @@ def is_no_choice(
         return _is_own_subject(search, condition.said)
     if _names_other_event(part.concept, analysis.statement, candidate):
         return False
-    return _is_only_name(part.concept, condition.said, analysis.context, titles, search) or _only_holder(
-        part, title, analysis.statement, candidate, snapshot
-    )
+    return _is_only_name(
+        part.concept, condition.said, analysis.context, titles, search
+    ) or _has_exclusive_clue(part, title, analysis.statement, candidate, snapshot)
 
 
 def _names_other_event(concept: Concept, message: Statement, candidate: Candidate) -> bool:
@@ -72,10 +72,10 @@ def _is_own_subject(search: Search, *wordings: str) -> bool:
 def _is_only_patient(
     patient: Patient, condition: Difference, titles: tuple[Statement, ...], search: Search
 ) -> bool:
-    if condition.relation == "broader":
+    if condition.relation == "broader":  # parents say "my baby" of a newborn
         return (
             patient.group == "newborns" and isinstance(condition.theirs, Patient) and condition.theirs.is_baby
-        )  # as their parents call them
+        )
     if patient.group == "adults" and not condition.other.names_someone_else:
         # Most content is for adults, so only an entry on the same subject for others makes a choice.
         subjects = condition.text.concepts.keys()
@@ -114,9 +114,7 @@ def _is_only_name(
     ):
         return False
     wider = [other for other in message.concepts if other.name in concept.broader]
-    general = set(
-        key_terms(" . ".join(name for name in concept.broader if not message.vocabulary.has_broader(name)))
-    )
+    general = set(key_terms(" . ".join(concept.roots)))
     # "My hip operation" picks the only surgery on hips.
     words = (message.stems & _family_terms(concept)) - general
     if any(words <= _family_terms(rival) and all(w.name in rival.broader for w in wider) for rival in rivals):
@@ -131,7 +129,7 @@ def _family_terms(concept: Concept) -> set[str]:
     return set(key_terms(" . ".join([concept.name, *concept.broader])))
 
 
-def _only_holder(
+def _has_exclusive_clue(
     name: Named, title: Statement, message: Statement, candidate: Candidate, snapshot: Snapshot
 ) -> bool:
     """Whether the message names something that only the entries on this subject mention, as "drusen" is."""
@@ -141,7 +139,7 @@ def _only_holder(
     clues = [
         message.quote(named)
         for concept, named in message.concepts.items()
-        if concept.kind in ("medicine", "procedure", "condition") and concept.broader
+        if concept.kind in SUBJECT_KINDS and concept.broader
     ] + [word.text for word in message.content if not is_everyday(word.text)]
     for terms in map(key_terms, clues[:_MOST_CLUES]):
         if (
@@ -150,9 +148,9 @@ def _only_holder(
             or (not in_subject and title.stems.issuperset(terms))
         ):
             continue
-        holders = snapshot.search.titles_with(terms, _MOST_HOLDERS + 1)
-        if len(holders) <= _MOST_HOLDERS and all(
-            name.concept in read_title(t, title.vocabulary).concepts for t in holders
+        titles = snapshot.search.titles_with(terms, _MOST_ENTRIES_WITH_CLUE + 1)
+        if len(titles) <= _MOST_ENTRIES_WITH_CLUE and all(
+            name.concept in read_title(t, title.vocabulary).concepts for t in titles
         ):
             return True
     return False

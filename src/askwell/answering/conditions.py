@@ -9,17 +9,18 @@ from askwell.answering.candidates import Candidate
 from askwell.answering.choices import is_no_choice
 from askwell.language.amounts import Amount
 from askwell.language.differences import Difference, differences
-from askwell.language.known_names import concepts
+from askwell.language.known_names import concept_ids
 from askwell.language.patients import Patient
 from askwell.language.questions import key_terms
 from askwell.language.spelling import is_everyday
 from askwell.language.statements import Named, Statement, read_title
 from askwell.language.titles import GENERIC_TERMS, named_share
 from askwell.language.topics import FRAME_TERMS
+from askwell.language.vocabulary import SUBJECT_KINDS
 from askwell.snapshot import Snapshot
 
 # Names of these kinds restrict an entry. Others, such as a part of the body, count only if contradicted.
-_RESTRICTING = {"medicine", "procedure", "condition", "label", "patient", "term"}
+_RESTRICTING = SUBJECT_KINDS | {"label", "patient"}
 # How much of another wording a message must have, for it to stand in for the title.
 _CLOSE_WORDING = 0.6
 _TOGETHER = re.compile(r"\b(?:together|same time|mix|combin|interact)")
@@ -60,7 +61,11 @@ def _unconfirmed(
         differences(title, message, ("name", "patient", "term"), analysis.context),
         differences(title, analysis.context, ["amount"]),
     )
-    found = [_softened(difference, candidate) for difference in compared if difference.relation != "implied"]
+    found = [
+        _without_false_contrast(difference, candidate)
+        for difference in compared
+        if difference.relation != "implied"
+    ]
     unnamed = {difference.concept for difference in found}
     confirmed = [name for name in title.names if name.concept not in unnamed]
     conditions = [d for d in found if _restricts(d, title, confirmed)]
@@ -76,14 +81,12 @@ def _unconfirmed(
     return [c for c in conditions if c not in waived and not _follows_from(c, settled, title, message)]
 
 
-def _softened(difference: Difference, candidate: Candidate) -> Difference:
+def _without_false_contrast(difference: Difference, candidate: Candidate) -> Difference:
     """The difference, but no longer contrary if the message's side of it is no real alternative."""
     title, mine, message, theirs = difference.text, difference.part, difference.other, difference.theirs
     if isinstance(theirs, Named) and theirs.concept != difference.concept:
         # An entry on an operation covers its stitches.
-        is_rival = difference.group in ("medicine", "label") or not title.vocabulary.is_in(
-            theirs.concept, candidate.terms
-        )
+        is_rival = difference.group in ("medicine", "label") or not candidate.mentions(theirs.concept)
     elif isinstance(mine, Amount) and isinstance(theirs, Amount):
         comparable = mine.kind == theirs.kind or (mine.is_dose and theirs.is_dose)
         beside = not title.neighbours(mine).isdisjoint(message.neighbours(theirs))
@@ -175,14 +178,14 @@ def _has_other_name(condition: Difference, analysis: Analysis, candidate: Candid
         or condition.concept in analysis.context.concepts
     ):
         return False
-    known = concepts(subject)
-    if condition.relation != "contrary" and any(concepts(entity) & known for entity in analysis.entities):
+    known = concept_ids(subject)
+    if condition.relation != "contrary" and any(concept_ids(entity) & known for entity in analysis.entities):
         return True
     return any(
         name.text not in candidate.wording
         and named_share(name, analysis.terms) > 0.9
         # A synonym such as "fasting" is a keyword, and no name of the subject.
-        and (concepts(name) or not all(map(is_everyday, name.text.lower().split())))
+        and (concept_ids(name) or not all(map(is_everyday, name.text.lower().split())))
         and not set(name.terms) - GENERIC_TERMS <= set(subject.terms)
         for name in others
     )

@@ -16,11 +16,12 @@ from askwell.language.spelling import is_everyday, is_misspelt_everyday
 from askwell.language.statements import Named, Statement, read_title
 from askwell.language.topics import covers_topic
 from askwell.language.units import DAY
+from askwell.language.vocabulary import SUBJECT_KINDS
 from askwell.snapshot import Snapshot
 from askwell.text.words import fold
 
-_MEDICAL = {"medicine", "procedure", "condition", "symptom", "term"}
-_MUST_BE_COVERED = {"medicine", "procedure", "condition", "label", "term"}
+_MEDICAL = SUBJECT_KINDS | {"symptom"}
+_MUST_BE_COVERED = SUBJECT_KINDS | {"label"}
 _OPPOSITE = "It may be about the opposite of what was asked: only one of the two says 'not' or 'without'."
 _TIMING = "before_after"
 _OTHER_TIME = {"before": "after", "after": "before"}
@@ -40,10 +41,20 @@ def not_covered(
         yield from _names(question, title, candidate, snapshot)
     if "medicine" in kinds:
         yield from _doses(analysis.context, title, candidate)
+    # "My mother has type 2 and I have type 1" confirms type 2, and may be about either.
+    families = {concept.family for concept in title.concepts if concept.kind == "label"}
+    for concept, name in analysis.statement.concepts.items() if len(analysis.questions) == 1 else ():
+        if (
+            concept.family in families
+            and concept not in title.concepts
+            and not analysis.statement.rules_out(name)
+            and not candidate.mentions(concept)
+        ):
+            yield f"It does not mention {phrase(analysis.statement, name)}."
     if "procedure" in kinds:
         yield from _timing(question, title, candidate)
     for concept in question.concepts:
-        if concept.kind == "activity" and not snapshot.vocabulary.is_in(concept, candidate.terms):
+        if concept.kind == "activity" and not candidate.mentions(concept):
             yield f"It does not mention {concept.name}."
     for sentence in (question, *analysis.background):
         if any(
@@ -74,7 +85,7 @@ def _patients(analysis: Analysis, title: Statement, candidate: Candidate, on_med
             elif on_medicine and _is_too_young(patient, _whole_entry(title, candidate)):
                 yield "It is about older children."
     for state in states if on_medicine else ():
-        if not title.vocabulary.is_in(state, candidate.terms):
+        if not candidate.mentions(state):
             yield f"It does not mention {state.name}."
 
 
@@ -90,7 +101,7 @@ def _names(question: Statement, title: Statement, candidate: Candidate, snapshot
             # An entry on antibiotics covers amoxicillin, but one on ibuprofen does not cover ibuprofen gel.
             is_form = found.group == "medicine" and bool(found.theirs) and f"{found.instead} " in found.said
             is_other = found.relation in ("missing", "contrary") or is_form
-            if is_other and not title.vocabulary.is_in(found.concept, candidate.terms):
+            if is_other and not candidate.mentions(found.concept):
                 yield f"It does not mention {phrase(question, found.part)}."
         elif (
             found.group == "specialist"

@@ -15,6 +15,8 @@ from askwell.answering.weights import DEFAULT_THRESHOLD
 _DEFAULT_TOP = 3
 _LEAST_BESIDE_AN_ANSWER = 0.4
 _MOST_IF_UNREADABLE = 0.5
+# A question that is looked up alone needs this cosine with the title and this relevance, or else the last.
+_CLOSE_TITLE, _RELEVANT, _VERY_RELEVANT = 0.72, 2, 7
 
 
 def needs_separate_questions(message: Message, candidates: Sequence[Candidate]) -> bool:
@@ -82,7 +84,9 @@ def _for_question(best: Candidate, question: str, general: Sequence[Candidate]) 
     """What a question found alone. Out of context, "What do I eat?" matches much, so the bar is higher."""
     title, relevance = best.signals["title"], best.signals["relevance"]
     best = replace(best, question=question)
-    if len(question.split()) >= 3 and ((title >= 0.72 and relevance >= 2) or relevance >= 7):
+    if len(question.split()) >= 3 and (
+        (title >= _CLOSE_TITLE and relevance >= _RELEVANT) or relevance >= _VERY_RELEVANT
+    ):
         return _capped([best], 1)[0]
     # Short of that bar, it only draws attention to an entry that the whole message found too.
     found = next((candidate for candidate in general if candidate.place == best.place), None)

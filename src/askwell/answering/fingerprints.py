@@ -10,7 +10,7 @@ from typing import Any
 from askwell.answering.weights import BUILT_IN_WEIGHTS
 from askwell.runtime.fingerprints import fingerprint
 
-# The built-in weights are refitted whenever a signal changes its meaning, so they stand for all the signals.
+# The built-in weights stand for the signals: refit them if one changes its meaning, and learnt ones lapse.
 _SIGNALS = json.dumps(BUILT_IN_WEIGHTS.to_json(), sort_keys=True)
 _PACKAGE = Path(__file__).parent.parent
 # The code and data between a message and a confidence. A version number would be too easy to forget.

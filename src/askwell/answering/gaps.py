@@ -7,15 +7,16 @@ from collections.abc import Iterator, Sequence
 from askwell.answering.analysis import Analysis
 from askwell.answering.candidates import Candidate
 from askwell.answering.notices import Notice, NoticeKind
-from askwell.language.known_names import concepts, find_names
+from askwell.language.known_names import concept_ids, find_names
 from askwell.language.questions import key_terms
 from askwell.language.spelling import is_everyday, is_misspelt_everyday
 from askwell.language.titles import GENERIC_TERMS, Name, subject_names
+from askwell.language.vocabulary import SUBJECT_KINDS
 from askwell.snapshot import Snapshot
 from askwell.text.words import fold, split_words
 
 _LONGEST_LIST, _CHARACTERS_SEARCHED = 80, 600
-_SUBJECTS = ("medicine", "procedure", "condition", "symptom", "term")
+_SUBJECTS = SUBJECT_KINDS | {"symptom"}
 
 
 def never_mentioned(
@@ -38,16 +39,19 @@ def _listed_names(analysis: Analysis, snapshot: Snapshot) -> Iterator[Name]:
     for concept, name in statement.concepts.items():
         if concept.kind not in _SUBJECTS:
             continue
-        kinds = snapshot.vocabulary.narrower(concept)
         wordings = (
-            stems - GENERIC_TERMS or stems for own in (concept, *kinds) for stems in own.wording_stems
+            stems - GENERIC_TERMS or stems
+            for own in (concept, *concept.narrower)
+            for stems in own.wording_stems
         )
         generic = map(search.has_phrase, snapshot.vocabulary.generic_names(concept))
         if not any(generic) and not any(
             search.most_entries_with(terms) and search.any_entry_has(terms) for terms in wordings
         ):
             text = statement.as_written(name, concept.name)
-            yield Name(text, tuple(key_terms(text)))
+            # "Allergic" and "itchy" are shown by the name of the thing.
+            is_derived = text.isalpha() and is_everyday(fold(text)) and concept.name.isalpha()
+            yield Name(concept.name if is_derived else text, tuple(key_terms(text)))
 
 
 def _other_names(
@@ -60,7 +64,7 @@ def _other_names(
 
     def is_name(name: Name) -> bool:
         words = split_words(name.text)
-        if concepts(name):
+        if concept_ids(name):
             return len(words) > 1 or not is_everyday(words[0])
         if answered or len(words) > 1 or is_everyday(words[0]):
             return False
@@ -74,10 +78,10 @@ def _other_names(
         and is_name(name)
         and not snapshot.search.any_entry_has(set(name.terms) - GENERIC_TERMS)
     ]
-    if not any(map(concepts, missing)):  # as is usual, which saves going through the candidates' texts
+    if not any(map(concept_ids, missing)):  # as is usual, which saves going through the candidates' texts
         return missing
     entries = [candidate.entry for candidate in candidates]
     offered = [name for entry in entries for name in subject_names(entry.title, entry.synonyms)]
     offered += [name for entry in entries for name in find_names(entry.text[:_CHARACTERS_SEARCHED])]
-    known = set().union(*map(concepts, offered))
-    return [name for name in missing if known.isdisjoint(concepts(name))]
+    known = set().union(*map(concept_ids, offered))
+    return [name for name in missing if known.isdisjoint(concept_ids(name))]

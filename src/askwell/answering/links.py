@@ -22,11 +22,14 @@ _WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|[<>≤≥+%]|(?<!\w)\.(?=\d)|(?<=\d
 _OPENING_SHARE = 0.8
 # Wordings with a lower cosine, and messages with more characters, are too unlike to be worth comparing.
 _NEAR, _LONGEST_LIFTED = 0.5, 2000
+# Stop words, which `differences` passes over.
+_QUANTIFIERS = {"all", "both"}
 _KINDS: tuple[DifferenceKind, ...] = (
     "name",
     "term",
     "patient",
     "opposite",
+    "role",
     "denial",
     "amount",
     "topic",
@@ -86,7 +89,9 @@ def texts_differ(wording: Statement, query: Query, message: Statement) -> bool:
     """Whether either says something that the other does not."""
     if len(query.text) > _LONGEST_LIFTED:
         return True
-    asked = message if query.text == message.written else read_title(query.text, message.vocabulary)
+    asked = message if query.text == message.written else Statement(query.text, message.vocabulary)
+    if wording.names_someone_else != asked.names_someone_else or (wording.stems ^ asked.stems) & _QUANTIFIERS:
+        return True
     sides = [(wording, asked), (asked, wording)]
     return any(_matters(found) for one, other in sides for found in differences(one, other, _KINDS))
 
@@ -94,7 +99,7 @@ def texts_differ(wording: Statement, query: Query, message: Statement) -> bool:
 def _matters(difference: Difference) -> bool:
     if isinstance(patient := difference.part, Patient):
         return patient.is_stated_or_child
-    return difference.group not in ("capitalised", "hedge")
+    return difference.group != "capitalised"
 
 
 def wording_key(text: str) -> str:

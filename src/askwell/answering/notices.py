@@ -55,6 +55,9 @@ class NoticeKind(Enum):
         self.sentences: dict[Audience, str | None] = {"owner": for_owner, "asker": for_asker}
 
 
+CHANGED_WORDS = (NoticeKind.READ_AS, NoticeKind.DID_YOU_MEAN)
+
+
 @dataclass(frozen=True)
 class Notice:
     kind: NoticeKind

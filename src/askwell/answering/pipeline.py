@@ -64,7 +64,7 @@ def answer_message(
     if not candidates or (options.threshold and links.has_no_answer(text)):
         reason = NoticeKind.MARKED_UNANSWERED if candidates else NoticeKind.ALL_LEFT_OUT
         return Reply(text, "no_answer", explanation=explanation), [Notice(reason)]
-    if candidates[0].linked:  # an editor could read it
+    if candidates[0].linked:  # an editor has vouched for these very words, in whatever language
         message = replace(message, unreadable=None)
 
     questions = list(message.questions.items()) if needs_separate_questions(message, candidates) else []

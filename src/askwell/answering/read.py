@@ -58,7 +58,7 @@ def _compare(message: Message, analysis: Analysis, candidate: Candidate, snapsho
         **candidate.signals,
         **text_signals(analysis, entry.text, candidate.terms, len(text_terms)),
         "caution": bool(caution),
-        "conflict": bool(caution and caution.firm),
+        "conflict": bool(caution and caution.is_conflict),
     }
     return replace(candidate, sought=sought, caution=caution, signals=signals)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from askwell.answering.analysis import Analysis
 from askwell.answering.weights import Signals
-from askwell.language.known_names import concepts
+from askwell.language.known_names import concept_ids
 from askwell.language.questions import key_terms
 from askwell.language.titles import Name, named_share
 from askwell.language.topics import TOPICS
@@ -42,7 +42,7 @@ def agreement_signals(
     analysis: Analysis, names: Sequence[Name], topics: NDArray[np.float32], search: Search
 ) -> Signals:
     """How far the query agrees with an entry, given its subject's `names` and its title's `topics`."""
-    own = set().union(*map(concepts, names))
+    own = set().union(*map(concept_ids, names))
     named, asked = (
         max(named_share(name, terms, search.rarity) for name in names)
         for terms in (analysis.terms, analysis.question_terms)
@@ -50,7 +50,7 @@ def agreement_signals(
     topic = float(np.sqrt(analysis.topics * topics).sum())  # the Bhattacharyya coefficient
     return {
         "has_entity": bool(analysis.entities),
-        "subject": 1.0 if any(concepts(entity) & own for entity in analysis.entities) else named,
+        "subject": 1.0 if any(concept_ids(entity) & own for entity in analysis.entities) else named,
         "topic": topic,
         "overview": float(topics[TOPICS.index("overview")]),
         # A shared name raises every cosine, and so hides that something else was asked.

@@ -42,6 +42,7 @@ class Message:
 
 
 def understand(text: str, snapshot: Snapshot) -> Message:
+    """Set clutter aside, put the words as the library has them, and find the questions."""
     rewriter = Rewriter(snapshot)
     parts = find_questions(rewriter.rewrite(remove_clutter(text)))
     whole = whole_query(parts)
@@ -49,7 +50,7 @@ def understand(text: str, snapshot: Snapshot) -> Message:
         text,
         whole,
         Statement(whole.text, snapshot.vocabulary),
-        {question: Query(alone, alone, whole.text) for question, alone in spell_out_questions(parts).items()},
+        {question: Query(alone, alone) for question, alone in spell_out_questions(parts).items()},
         len(parts.sentences),
         tuple(rewriter.corrections),
         tuple(rewriter.expansions),

@@ -22,7 +22,7 @@ _GAP = r"(?:[^ .]+ ){0,5}"
 
 
 @dataclass(frozen=True)
-class _Notice:
+class _UrgentRule:
     text: str
     like: str | None
     triggers: list[list[re.Pattern[str]]]
@@ -77,7 +77,7 @@ def read_rules(path: Path) -> UrgentRules:
 _compile = lru_cache(maxsize=8)(UrgentRules)
 
 
-def _read_notice(notice: Any, lists: Mapping[str, Sequence[str]]) -> _Notice:
+def _read_notice(notice: Any, lists: Mapping[str, Sequence[str]]) -> _UrgentRule:
     if not isinstance(notice["text"], str) or not notice["text"].strip():
         raise ValueError("a notice has no text")
     if unknown := notice.keys() - {"text", "like", "triggers"}:
@@ -88,7 +88,7 @@ def _read_notice(notice: Any, lists: Mapping[str, Sequence[str]]) -> _Notice:
         [re.compile(f" (?={_pattern(part, lists)})") for part in trigger.split("&")]
         for trigger in _strings(notice["triggers"])
     ]
-    return _Notice(notice["text"], notice.get("like"), triggers)
+    return _UrgentRule(notice["text"], notice.get("like"), triggers)
 
 
 def _strings(value: object) -> list[str]:

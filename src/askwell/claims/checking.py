@@ -57,7 +57,7 @@ def check_claim(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> Ver
     return Verdict(claim, worst.verdict, worst.confidence, tuple(evidence), tuple(dict.fromkeys(notices)))
 
 
-def decide(claim: str, assessments: Sequence[Assessment]) -> Verdict:
+def weigh_evidence(claim: str, assessments: Sequence[Assessment]) -> Verdict:
     """The verdict on one sentence. `assessments` has the most relevant first."""
     supporting = [assessment for assessment in assessments if assessment.stance == "supports"]
     against = [assessment for assessment in assessments if assessment.stance == "contradicts"]
@@ -90,7 +90,7 @@ def decide(claim: str, assessments: Sequence[Assessment]) -> Verdict:
 def _check_sentence(claim: str, snapshot: Snapshot, skip: Skip | None) -> Verdict:
     if len(split_words(claim)) > _LONGEST_CLAIM:
         return _unchecked(claim, f"A sentence of over {_LONGEST_CLAIM} words cannot be checked. Split it up.")
-    return decide(claim, read_evidence(claim, snapshot, skip))
+    return weigh_evidence(claim, read_evidence(claim, snapshot, skip))
 
 
 def _unchecked(claim: str, why: str) -> Verdict:

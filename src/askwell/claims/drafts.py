@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from askwell.formats.entries import read_entries
 from askwell.formats.limits import MAX_TEXT_BYTES
@@ -32,6 +33,8 @@ _VERB = re.compile(
 _LONGEST_SUBJECT = 6
 _LONGEST_PLAIN_HEADING = 3
 
+SkipReason = Literal["heading", "question", "opens a list", "no statement"]
+
 
 @dataclass(frozen=True)
 class DraftClaim:
@@ -41,8 +44,8 @@ class DraftClaim:
     end: int
     claim: str
     """What to check: without markup, after its list's opening words, and with a name for a leading "It"."""
-    skipped: str | None = None
-    """Why there is nothing to check: "heading", "question", "opens a list" or "no statement"."""
+    skipped: SkipReason | None = None
+    """Why there is nothing to check."""
 
 
 def read_draft(path: Path, notify: Notify = log_notice) -> str:
@@ -77,6 +80,7 @@ def split_draft(draft: str) -> list[DraftClaim]:
     spans = [span for span in sentence_spans(draft) if not front or span[0] >= front.end()]
     claims, heading, subject, opening = [], "", "", ""
     style: bool | None = None
+    skipped: SkipReason | None
     for place, (start, end) in enumerate(spans):
         line_start = draft.rfind("\n", 0, start) + 1
         in_list = _BULLET.match(draft[line_start : end + 1].lstrip())

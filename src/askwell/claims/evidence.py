@@ -21,7 +21,7 @@ _RELEVANT, _CLOSE = 0.4, 0.62
 _TOUCHED, _COVERED = 0.35, 0.7
 _SUPPORT, _CONTRADICTION, _CONTRADICTION_ALONE = 0.79, 0.6, 0.9
 # The built-in model has offsets that lean away from "neutral". This takes them back.
-_CAUTION = 3.3
+_NEUTRAL_WEIGHT = 3.3
 
 _loading = threading.Lock()
 
@@ -77,7 +77,7 @@ def read_evidence(claim: str, snapshot: Snapshot, skip: Skip | None = None) -> l
             pairs.append((quote.premise, claim))
     with _loading:
         model = _entailment_model(snapshot.models.precision)
-    weighted = model.predict(pairs) * (1, _CAUTION, 1)
+    weighted = model.predict(pairs) * (1, _NEUTRAL_WEIGHT, 1)
     chances = (weighted / weighted.sum(axis=1, keepdims=True)).tolist()
     return [
         Assessment(quote, entailment, contradiction, objection)

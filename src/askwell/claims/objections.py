@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from askwell.language.differences import Difference, DifferenceKind, differences
+from askwell.language.patients import Patient
 from askwell.language.statements import Statement
 
 _KINDS: tuple[DifferenceKind, ...] = ("name", "term", "patient", "opposite", "denial", "amount", "role")
@@ -44,10 +45,15 @@ def _objection(difference: Difference, title: Statement) -> Objection | None:
                 if relation == "contrary" and difference.other is not title
                 else f'It does not mention "{said}".',
             )
-        case "patient" if relation == "contrary" and title.patients and _is_other_group(difference):
-            return Objection(
-                "subject", f"It is about {difference.other.patients[0].group}, not {difference.group}."
-            )
+        case "patient" if (
+            relation == "contrary"
+            and title.patients
+            and difference.group not in ("animals", _their_group(difference))
+        ):
+            # Two ages in one group are compared as amounts.
+            return Objection("subject", f"It is about {_their_group(difference)}, not {difference.group}.")
+        case "role" if difference.group == "direction":
+            return Objection("opposite", f'It has "{said}" the other way round.')
         case "opposite" | "role":
             return Objection("opposite", contrast)
         case "denial" if said:
@@ -66,6 +72,5 @@ def _names_a_kind(difference: Difference) -> bool:
     return wider is not None and any(wider.name in concept.broader for concept in difference.text.concepts)
 
 
-def _is_other_group(difference: Difference) -> bool:
-    """Two ages in one group are compared as amounts."""
-    return difference.group not in ("animals", difference.other.patients[0].group)
+def _their_group(difference: Difference) -> str:
+    return difference.theirs.group if isinstance(difference.theirs, Patient) else ""

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from askwell.language.numerals import NUMBER
 from askwell.language.units import TIME, UNIT, YEAR, read_unit
+from askwell.language.wordlists import word_file
 
 _TO = r" ?(?:to|or|and|[-–]|through) ?"
 _EVERY = r"(?:[ -](?:a|per|each|every|in per)[ -]|/)"
@@ -30,13 +31,9 @@ _PLAIN = re.compile(
     rf"(?:[ -]?(?:working |more |full |{_MEDICINE})?(?P<unit>{UNIT}))?"
 )
 _AGE = re.compile(r"\b(?:ages?|aged)(?: of| is)?(?: \w+)? $")
-_ABOVE = (
-    r"at least|(?:more|greater|higher|longer|older|larger) than|over|above|exceed\w*|minimum\D{0,25}|[>≥]"
-)
-_BELOW = (
-    r"at most|up to|as (?:many|much) as|(?:less|fewer|lower|shorter|younger|smaller) than"
-    r"|under|below|within|before|(?:maximum|limit)\D{0,25}|[<≤]"
-)
+_BOUNDS = word_file("numbers")["bounds"]
+_ABOVE = rf"{_BOUNDS['above']}|exceed\w*|minimum\D{{0,25}}|[>≥]"
+_BELOW = rf"{_BOUNDS['below']}|within|before|(?:maximum|limit)\D{{0,25}}|[<≤]"
 _BOUND_BEFORE = re.compile(rf"(?<![a-z])(?:({_ABOVE})|{_BELOW}) ?(?:about |(?:the )?age (?:of )?)?$")
 _BOUND_AFTER = re.compile(
     r"(?: old| of age)? (?:or|and) (?:(more|over|above|older|higher|longer|greater|up)"

@@ -25,7 +25,7 @@ def name_key(terms: Iterable[str]) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
 
 
-def concepts(name: Name) -> set[int]:
+def concept_ids(name: Name) -> set[int]:
     """What a name is known to stand for. Two names with a concept in common are synonyms."""
     arrays, key = _table(), name_key(name.terms)
     start, end = np.searchsorted(arrays["keys"], [key, key + 1])
@@ -56,7 +56,7 @@ def _longest_name(text: str, words: Sequence[re.Match[str]]) -> tuple[Name | Non
             continue
         if terms == before or _BREAK.search(written):
             break
-        if concepts(name := Name(written, tuple(terms))):
+        if concept_ids(name := Name(written, tuple(terms))):
             best = name, length
     return best
 

@@ -15,7 +15,7 @@ _NUMBERED = re.compile(
 )
 _LETTER = r"[a-z]\d{0,2}\b(?!')"
 _LABEL = re.compile(
-    r"\b(?P<head>[a-z]+)_(?P<marker>\w+)"
+    rf"\b(?P<head>{any_of(_NAMES['numbered'])})_(?P<marker>\w+)"
     rf"|\b(?P<lettered>{any_of(_NAMES['lettered'])})s?[ -](?!i\b)"
     rf"(?P<letters>{_LETTER}(?:{_LISTED}(?!a [a-z]{{4}}|i\b){_LETTER}){{0,9}})"
 )

@@ -48,6 +48,7 @@ def _decimal(found: re.Match[str]) -> str:
 # They apply in this order.
 _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     # Digits
+    r"(?<![\d,.])0,(?=\d)": "0.",
     r"(?<=\d),(?=\d{3}\b)|(?<=\d) (?=000\b)": "",
     r"(?<=\d),(?=\d\d? ?(?:m?[gl]|mcg|%))": ".",
     r"(?<=\d) ?1⁄2|(?<=\d) 1/2\b": ".5",
@@ -80,6 +81,9 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
         _ORDINALS.index(found[1]) + 1
     ),
     rf"\b({'|'.join(tens[:-1] for tens in _TENS)})ies\b": lambda found: f"{_VALUES[found[1] + 'y']}s",
+    r"(?<![\w.])(?:(\d{1,3}) |(?<!the )(?<!this )(?<!that ))point (\d)(?: (\d))?\b": lambda found: (
+        f"{found[1] or 0}.{found[2]}{found[3] or ''}"
+    ),
     r"\b(\d+) and (?:a |1 )?half\b": r"\1.5",
     rf"\ban? ({_MEASURE}) and a half\b": r"1.5 \1",
     rf"\b(?:a )?half (?:of )?(?:an? )?(?=(?:{_MEASURE}|million)\b)": "0.5 ",
@@ -88,7 +92,7 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"(?P<below>half|quarter|(?:{'|'.join(_PARTS)})(?=s? of )|(?<=\d[ -])(?:{'|'.join(_PARTS)}))s?"
     + _OF_A_UNIT: _decimal,
     rf"(?:({NUMBER}) |\ba |\b)({'|'.join(_SCALES)})\b"
-    r"(?: (?:and )?(\d\d?)\b)?(?: (thousand|million))?": _scaled,
+    r"(?: (?:and )?(\d\d?)\b(?! hundred))?(?: (thousand|million))?": _scaled,
     r"\b(\d+)000 (?:and )?(\d00)\b": r"\1\2",
     rf"\b(?:(?:(\d)|a)[ -]({'|'.join(_PARTS)})s?(?= [a-z]{{,4}}\b|\W*$)|half(?!-))\b": _fraction,
     r"\bout of every (\d+) (\w+), (about |roughly |around )?(\d+)\b": r"\3\4 in \1 \2",

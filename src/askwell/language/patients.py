@@ -54,14 +54,20 @@ _OWN_USE = re.compile(
 _FIRST_PERSON = re.compile(r"\b(?:i|i'?m|i'?ve|me|my|myself)\b")
 
 _SPAN = rf"(?P<number>{NUMBER})(?:[ -]?(?:{TIME})?(?: to | and | ?[-–] ?)(?P<last>{NUMBER}))?"
-_AGE_UNIT = rf"(?:[ -]?(?P<unit>{TIME}|mos?\b|mths?\b|wks?\b))"
+_SHORT_UNITS: dict[str, str] = _WORDS["short_units"]
+_AGE_UNIT = rf"(?:[ -]?(?P<unit>{TIME}|(?:{'|'.join(_SHORT_UNITS)})s?\b))"
 # "She is 4" gives an age, and "she is 4 weeks pregnant" and "he is 4 kg" do not.
 _NO_AGE = (
     rf"(?![ -]?(?:{UNIT}|/|\.\d|st\b|stone|wks?\b|in \d|pregnant|gone|along|late|overdue|post|after|into"
-    r"|out\b|ago|of (?!age)|away|from|on\b|off\b|behind|early))"
+    r"|out\b|degrees|°|ago|of (?!age)|away|from|on\b|off\b|behind|early))"
 )
-_BOUND = r"(?P<bound>(?:under|below|younger than|less than|up to|over|above|older than)[ -](?:the age of )?)"
-_IS = r"(?:'?s|'?m|'?re| (?:is|am|are|(?:has |have )?(?:just )?turned|who(?: is|'?s))|,| \(|:) ?"
+_ABOVE, _BELOW = (word_file("numbers")["bounds"][side] for side in ("above", "below"))
+_BOUND = rf"(?P<bound>\b(?:(?P<above>{_ABOVE})|{_BELOW})[ -](?:the age of )?)"
+_TURNED = r" (?:has |have )?(?:just )?turned"
+_IS = (
+    rf"(?:{_SOMEONE}(?: is| are|{_TURNED}|,? who(?: is|'?s)|(?<='s)|,| \(|:)"
+    rf"|\bi(?:'?m| am|{_TURNED})|\bs?he(?:'?s| is|{_TURNED})|\byou(?:'?re| are)) ?"
+)
 _ROUGHLY = r"(?:(?:only|now|just|nearly|almost) )?"
 _BARE = rf"{_BOUND}?{_SPAN}{_AGE_UNIT}?{_NO_AGE}"
 _AGES = [
@@ -69,10 +75,12 @@ _AGES = [
     for pattern in (
         # "a 5 year old", "7yo"
         rf"{_BOUND}?{_SPAN}(?:{_AGE_UNIT}[ -]?(?:olds?|of age)\b|[ -]?(?:y/?o|y\.o)\b)",
+        # "12F". A temperature is higher, and "5m" may be months or metres.
+        r"(?<![\w.°])(?P<number>1[0-7])[fm]\b",
         # "aged 6 to 11"
         rf"{_BOUND}?\b(?:aged?|ages) (?:of )?{_SPAN}{_AGE_UNIT}?{_NO_AGE}",
         # "my son is 5", "shes 6"
-        rf"(?:{_SOMEONE}|\b(?:i|he|she|you)){_IS}{_ROUGHLY}{_BARE}",
+        rf"{_IS}{_ROUGHLY}{_BARE}",
         # "babies under 3 months" and "my son 5 has a rash", but not "I gave my son 5"
         rf"{_SOMEONE} (?:aged )?{_BARE}(?(bound)|(?(last)|(?= (?:has|is|had|was|and over|or over)\b)))",
         # "the over 65s", "in my 70s"
@@ -182,20 +190,22 @@ def stated_ages(text: str) -> Iterator[Patient]:
 def _age(found: re.Match[str]) -> Patient | None:
     parts, text = found.groupdict(), found.string
     unit = parts.get("unit") or "years"
-    years = read_unit({"m": "months", "w": "weeks"}.get(unit[0], unit))[1] / YEAR
+    years = read_unit(_SHORT_UNITS.get(unit.rstrip("s"), unit))[1] / YEAR
     youngest, oldest = (
         float(number) * years for number in (parts["number"], parts.get("last") or parts["number"])
     )
     start, end = found.start("bound" if parts.get("bound") else "number"), found.end()
+    if years < 1 / 366 and "old" not in found[0]:  # "for adults, 4 hours apart"
+        return None
+    if youngest >= ADULTHOOD and "." in parts["number"]:  # "he is 39.2" gives a temperature
+        return None
     # "I am 30 weeks" is said of a pregnancy.
     if youngest > oldest or oldest >= OLDEST or (years < 1 and re.match(r"i\b|i'?m|you", found[0])):
         return None
     beyond = _AND_BEYOND.match(text, end)
     if parts.get("last"):
         oldest += years
-    elif (parts.get("bound") or "").startswith(("over", "above", "older")) or (
-        beyond and any(beyond.groups())
-    ):
+    elif parts.get("above") or (beyond and any(beyond.groups())):
         oldest = OLDEST
     elif parts.get("bound") or beyond:
         youngest, oldest = 0, oldest + (years if beyond else 0)

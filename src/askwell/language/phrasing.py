@@ -8,7 +8,7 @@ from askwell.language.spelling import is_everyday
 from askwell.language.statements import Named, Part, Statement
 from askwell.language.wordlists import word_file, word_set
 
-_COUNTED = word_set("names", "counted")
+_COUNTED, _UNCOUNTED = word_set("names", "counted"), word_set("names", "uncounted")
 _ADVERBS = {f"per {unit}": adverb for adverb, unit in reversed(word_file("numbers")["periods"].items())}
 # These undo the rewriting that makes amounts comparable.
 _PLAINER = {
@@ -22,6 +22,7 @@ _PLAINER = {
 
 
 def phrase(statement: Statement, part: Part) -> str:
+    """The words for a part, as near to the writer's own as the sentence allows."""
     words = statement.as_written(part, part.meaning if isinstance(part, Named) else "")
     if isinstance(part, Patient):
         return f"{part.group} ({words})" if any(map(str.isdigit, words)) else part.group
@@ -57,7 +58,7 @@ def _name(statement: Statement, name: Named, words: str) -> str:
     )
     words = re.sub(r"\b(?:[a-z]\d{1,2}|mri|ct)\b", lambda found: found[0].upper(), words)
     words = re.sub(r"^(?:my|your|his|her) ", "the ", words)
-    is_counted = (statement.vocabulary.is_class(concept) and is_everyday(words.split()[-1])) or words.split()[
-        -1
-    ] in _COUNTED
+    is_counted = (
+        concept.is_class and is_everyday(words.split()[-1]) and words not in _UNCOUNTED
+    ) or words.split()[-1] in _COUNTED
     return f"{words}s" if is_counted and not re.search(r"^(?:a|the) |s$", words) else words

@@ -54,8 +54,6 @@ class Query:
     """All that is searched for."""
     question: str
     """The part of it that asks."""
-    message: str
-    """The whole message, which may say more about who is ill."""
 
 
 def key_terms(text: str) -> list[str]:
@@ -93,7 +91,7 @@ def find_questions(message: str) -> Parts:
 
 def whole_query(parts: Parts) -> Query:
     text = " ".join(parts.sentences)
-    return Query(text, " ".join([parts.subject, *parts.questions]).strip() if parts.questions else text, text)
+    return Query(text, " ".join([parts.subject, *parts.questions]).strip() if parts.questions else text)
 
 
 def spell_out_questions(parts: Parts) -> dict[str, str]:

@@ -2,8 +2,9 @@
 
 from askwell.language.differences.amounts import counterpart
 from askwell.language.statements import Statement
+from askwell.language.vocabulary import SUBJECT_KINDS
 
-_RENAMED = ("medicine", "procedure", "condition", "term", "synonym")
+_RENAMED = SUBJECT_KINDS | {"synonym"}
 
 
 def restate(text: Statement, other: Statement, context: Statement) -> str | None:

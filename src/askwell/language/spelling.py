@@ -17,16 +17,10 @@ _SHORTEST_LOOK_ALIKE = 7
 _SHORTEST_TERM, _LONGEST_WORD = 4, 20
 _BEGINNINGS, _ENDINGS = (word_file("messages")[key].split() for key in ("beginnings", "endings"))
 _VOWELS = frozenset("aeiouy")
-_OPPOSITE_PREFIXES = (
-    ("hyper", "hypo"),
-    ("inter", "intra"),
-    ("macro", "micro"),
-    ("ante", "anti"),
-    ("ab", "ad"),
-)
+_OPPOSITE_PREFIXES = word_file("names")["opposite_prefixes"]
 # Endings in which the vowel tells two substances apart, as in nitrate and nitrite.
 _CHEMICAL_ENDING = re.compile(r"[aeiou](se|te|de|ne|l)s?$")
-_TWINS = ({"perineal", "peroneal"}, {"keratosis", "ketosis"}, {"arteritis", "arthritis"})
+_TWINS = [set(pair) for pair in word_file("names")["twins"]]
 
 
 def is_everyday(word: str) -> bool:

@@ -8,15 +8,13 @@ from rapidfuzz import fuzz, process
 
 from askwell.language.questions import key_terms
 from askwell.language.topics import FRAME_TERMS
+from askwell.language.wordlists import word_file
 
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _ALSO_CALLED = re.compile(r"\(also (?:called|known as):? ((?:[^()]|\([^()]*\))*)\)", re.IGNORECASE)
 _HEADING = re.compile(r": | [›|] ")
 _SITE = re.compile(r"^.{1,30} » ")
-# People leave these out of a name.
-GENERIC_TERMS = frozenset(
-    key_terms("disease syndrome disorder infection oral injection topical ophthalmic transdermal")
-)
+GENERIC_TERMS = frozenset(key_terms(word_file("names")["generic"]))
 GENERIC_WEIGHT = 0.15
 _ALIKE, _SHORTEST_MISSPELT = 84, 6
 

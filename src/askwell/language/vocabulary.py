@@ -18,6 +18,8 @@ from askwell.text.words import STOP_WORDS, WORD, fold, spell_out_denials, stem
 _NAMES = word_file("names")
 _MEDICINE_ENDINGS = tuple(_NAMES["medicine_endings"].split())
 _PRODUCT_SUFFIX = re.compile(rf"[ -]({any_of(_NAMES['product_suffixes'])})(?![\w'’])", re.IGNORECASE)
+SUBJECT_KINDS = frozenset({"medicine", "procedure", "condition", "term"})
+"""The kinds of name that an entry can be about, and that no other name can stand in for."""
 _SHORTEST_MEDICINE, _MOST_BRANDS = 7, 3
 _BREAK = re.compile(r"[:;?!\n]|(?<!\b\w)\. ")
 _PLURAL = re.compile(r"ies$")
@@ -35,6 +37,16 @@ class Concept:
     broader: frozenset[str] = field(default=frozenset(), compare=False)
     """The names of all that it is a kind or a part of, however remotely."""
 
+    narrower: list["Concept"] = field(default_factory=list, compare=False, repr=False)
+    """All that is a kind or a part of it."""
+    roots: frozenset[str] = field(default=frozenset(), compare=False)
+    """The broadest of `broader`, such as "surgery"."""
+
+    @property
+    def is_class(self) -> bool:
+        """Whether it is a class of medicines, such as antibiotics."""
+        return self.kind == "medicine" and len(self.narrower) > _MOST_BRANDS
+
     @property
     def family(self) -> str:
         """Two concepts of one family are alternatives: "type 1" and "type 2", or two medicines."""
@@ -43,6 +55,13 @@ class Concept:
     def is_related(self, other: "Concept") -> bool:
         """Whether the two are the same, or one is a kind of the other."""
         return self == other or self.name in other.broader or other.name in self.broader
+
+    def is_among(self, terms: frozenset[str]) -> bool:
+        """Whether a text with these search terms has it, a hint of it, or a kind of it."""
+        if self.kind == "label":
+            return terms.issuperset(search_terms(self.name))
+        wordings = (stems for own in (self, *self.narrower) for stems in own.wording_stems)
+        return any(terms.issuperset(stems - {"a"}) for stems in chain(wordings, self.hint_stems))
 
     @cached_property
     def wording_stems(self) -> list[frozenset[str]]:
@@ -63,9 +82,12 @@ class Vocabulary:
         # A trie of words. The key "" holds the name of the concept that ends there.
         self._trie: dict[str, Any] = {}
         for concept in self._concepts.values():
-            self._file(concept.name, concept.wordings)
+            self._insert(concept.name, concept.wordings)
         for synonym_set in synonyms:
             self._add(synonym_set)
+        for concept in self._concepts.values():
+            for name in concept.broader:
+                self._concepts[name].narrower.append(concept)
 
     def find(self, text: str, spans: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int, Concept]]:
         """The first and last word of each name, given the words' `spans`. The longest name wins."""
@@ -95,35 +117,14 @@ class Vocabulary:
         concept = self._longest([word], 0)[1]
         return concept is not None and concept.kind != "activity"
 
-    def has_broader(self, name: str) -> bool:
-        return bool(self._concepts[name].broader)
-
-    def narrower(self, concept: Concept) -> list[Concept]:
-        """All that is a kind or a part of it."""
-        return self._narrower.get(concept.name, [])
-
-    def is_class(self, concept: Concept) -> bool:
-        """Whether it is a class of medicines, such as antibiotics."""
-        return concept.kind == "medicine" and len(self.narrower(concept)) > _MOST_BRANDS
-
     def generic_names(self, brand: Concept) -> list[str]:
         """For a brand that has a row of its own, as Ozempic has, the medicine that it is a brand of."""
         parents = (self._concepts[name] for name in sorted(brand.broader) if brand.kind == "medicine")
         return [
             p.name
             for p in parents
-            if p.name.isalpha()
-            and p.name not in brand.name
-            and not self.is_class(p)
-            and not is_everyday(p.name)
+            if p.name.isalpha() and p.name not in brand.name and not p.is_class and not is_everyday(p.name)
         ]
-
-    def is_in(self, concept: Concept, terms: frozenset[str]) -> bool:
-        """Whether a text with these search terms has the concept, a hint of it, or a kind of it."""
-        if concept.kind == "label":
-            return terms.issuperset(search_terms(concept.name))
-        wordings = (stems for own in (concept, *self.narrower(concept)) for stems in own.wording_stems)
-        return any(terms.issuperset(stems - {"a"}) for stems in chain(wordings, concept.hint_stems))
 
     def usual_word(self, root: str) -> str | None:
         """The first one-word name of the concept that has a one-word name with this stem."""
@@ -154,14 +155,6 @@ class Vocabulary:
                 usual.update(dict.fromkeys(stem(words), words[0]))
         return usual
 
-    @cached_property
-    def _narrower(self) -> dict[str, list[Concept]]:
-        narrower = defaultdict(list)
-        for concept in self._concepts.values():
-            for name in concept.broader:
-                narrower[name].append(concept)
-        return narrower
-
     def _longest(
         self, words: Sequence[str], first: int, breaks: Container[int] = ()
     ) -> tuple[int, Concept | None]:
@@ -175,7 +168,7 @@ class Vocabulary:
                 best = last, self._concepts[name]
         return best
 
-    def _file(self, name: str, wordings: Iterable[str]) -> None:
+    def _insert(self, name: str, wordings: Iterable[str]) -> None:
         for wording in wordings:
             node = self._trie
             for word in _plain_words(wording):
@@ -192,7 +185,7 @@ class Vocabulary:
         has_term = not all(is_everyday(word) for words in spelt for word in words)
         concept = known or Concept(wordings[0], synonym_set.kind or ("term" if has_term else "synonym"))
         self._concepts[concept.name] = replace(concept, wordings=(*concept.wordings, *wordings))
-        self._file(concept.name, wordings)
+        self._insert(concept.name, wordings)
 
 
 @lru_cache(maxsize=4)
@@ -201,7 +194,6 @@ def load_vocabulary(synonyms: tuple[SynonymSet, ...] = ()) -> Vocabulary:
     return Vocabulary(synonyms)
 
 
-@cache
 def _built_in_concepts() -> list[Concept]:
     rows: dict[str, tuple[str, list[str], list[str], list[str]]] = {}
     for table, kind in _NAMES["tables"].items():
@@ -215,7 +207,14 @@ def _built_in_concepts() -> list[Concept]:
         return frozenset(rows[name][2]).union(*map(broader, rows[name][2]))
 
     return [
-        Concept(name, kind, (name, *also), tuple(hints), broader(name))
+        Concept(
+            name,
+            kind,
+            (name, *also),
+            tuple(hints),
+            broader(name),
+            roots=frozenset(n for n in broader(name) if not rows[n][2]),
+        )
         for name, (kind, also, _, hints) in rows.items()
     ] + [Concept(phrase, "ordinary", (phrase,)) for phrase in _NAMES["ordinary"]]
 

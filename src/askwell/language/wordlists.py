@@ -1,4 +1,4 @@
-"""The data files in `words/`, which hold all the English that `language` knows."""
+"""The data files in `words/`, which hold the lists of words that `language` knows."""
 
 import tomllib
 from functools import cache

@@ -30,6 +30,7 @@ class AskBody(Body):
     explain: bool = Field(False, description="Add how the question was understood and scored.")
     private: bool = Field(False, description="Do not store the question, even while recording is on.")
     for_asker: bool = Field(False, description="Word the notices for the public, and leave out the owner's.")
+    changed_words: bool = Field(True, description="Give the corrections and expansions as notices too.")
 
 
 class CheckBody(Body):
@@ -61,6 +62,7 @@ def ask_routes(service: Service) -> APIRouter:
             skip=service.withheld,
             explain=body.explain,
             audience="asker" if body.for_asker else "owner",
+            changed_words=body.changed_words,
         )
         if reply.error:
             log.error("A search failed. For the reason, run: askwell ask test --library %s", library.path)

@@ -17,9 +17,7 @@ _IMPLIED_WITH = {
     for words, company in _WORDS["implied_with"].items()
     for root in stem(words.split())
 }
-_NEGATIVE_WORD = re.compile(
-    r"(?:un(?!der|i[tqvfo])|non)\w{3}|in[acdefs]\w+(?:ble|ent|ate|ive|ete)$|\w{3,}less"
-)
+_NEGATIVE_WORD = re.compile(_WORDS["negative_word"])
 _LOOK_BACK = 100
 
 
@@ -30,7 +28,7 @@ def denial_differences(text: Statement, other: Statement, context: Statement) ->
     "I don't know" and "how do I avoid".
     """
     for denial in text.denials:
-        if not _answered(text, denial, other):
+        if not _has_counterpart(text, denial, other):
             yield Difference(
                 "denial", _relation(denial, other), _group(text, denial), text, denial.word, other
             )
@@ -41,7 +39,7 @@ def denial_differences(text: Statement, other: Statement, context: Statement) ->
         concerns = text.stems.intersection(scope if denial.opens_list else scope[:1]) or (
             scope and len(text.stems.intersection(scope + subject)) > 1
         )
-        if concerns and not _answered(other, denial, text) and not _also_affirmed(other, denial, text):
+        if concerns and not _has_counterpart(other, denial, text) and not _also_affirmed(other, denial, text):
             yield Difference(
                 "denial", _relation(denial, text), _group(other, denial), text, None, other, denial.word
             )
@@ -60,21 +58,21 @@ def _relation(denial: Denial, another: Statement) -> Relation:
     return "contrary" if _first(denial) in another.stems else "missing"
 
 
-def _answered(one: Statement, denial: Denial, other: Statement) -> bool:
+def _has_counterpart(one: Statement, denial: Denial, other: Statement) -> bool:
     """Whether something in `other` corresponds to this denial of `one`."""
     stems = [word.stem for word in denial.scope]
     if _sets_same_limit(one, denial, other) or _has_opposite(one, denial, other):
         return True
-    # A denial that has its like elsewhere in `one` does not answer for this one too.
+    # A denial that has its like elsewhere in `one` is no counterpart of this one too.
     taken = set(map(_first, one.denials)) - {_first(denial)}
-    answers = [theirs.word for theirs in other.denials if _first(theirs) not in taken]
+    counterparts = [theirs.word for theirs in other.denials if _first(theirs) not in taken]
     # "Stops colds" is no rewording of "does not prevent colds".
     if not any(root in _IMPLIED or root in _IMPLIED_WITH for root in stems[:1]):
-        answers += [
+        counterparts += [
             w for w in other.words if w.stem not in one.stems and _implies_denial(other, w, one, stems)
         ]
     clauses = {word.clause for word in other.words if word.stem in stems}
-    return any(word.clause in clauses or not clauses for word in answers)
+    return any(word.clause in clauses or not clauses for word in counterparts)
 
 
 def _also_affirmed(other: Statement, denial: Denial, text: Statement) -> bool:

@@ -13,7 +13,12 @@ _AILMENTS = {"condition", "symptom"}
 def name_differences(text: Statement, other: Statement, context: Statement) -> Iterator[Difference]:
     for name in text.concepts.values():
         found = _compare(name, text, other)
-        if found and found.relation != "implied" and context is not other and not _has_picked(found, context):
+        if (
+            found
+            and found.relation != "implied"
+            and context is not other
+            and not _overrules_context(found, context)
+        ):
             wider = _compare(name, text, context)
             if not wider or wider.relation == "implied" or (wider.theirs and found.relation != "contrary"):
                 found = wider
@@ -30,7 +35,11 @@ def _compare(name: Named, text: Statement, other: Statement) -> Difference | Non
     same = [
         named for found, named in other.concepts.items() if concept == found or concept.name in found.broader
     ]
-    if same and all(map(other.rules_out, same)) and not text.is_in_denied_clause(name):
+    if (
+        same
+        and all(map(other.rules_out, same))
+        and not (text.is_in_denied_clause(name) or text.rules_out(name))
+    ):
         return difference("contrary", same[0])
     # The label of "group B strep" is no difference from "strep B", which is the same name.
     wholes = (
@@ -65,7 +74,7 @@ def _compare(name: Named, text: Statement, other: Statement) -> Difference | Non
     return difference("broader" if broader else "missing", broader)
 
 
-def _has_picked(found: Difference, context: Statement) -> bool:
+def _overrules_context(found: Difference, context: Statement) -> bool:
     """The context supplies no name if the other text has picked another from it, or another medicine."""
     if found.relation != "contrary" or not isinstance(found.theirs, Named):
         return False
@@ -79,6 +88,9 @@ def patient_differences(text: Statement, other: Statement, context: Statement) -
     # What a story says of a patient's age goes before what its last question lets one assume.
     side = other if any(p.is_stated_or_child for p in other.patients) or not context.patients else context
     offered = side.patients
+    # In "the adult dose for my 5 year old", the child is the patient.
+    if not any(mine.is_child for mine in wanted):
+        offered = [theirs for theirs in offered if theirs.is_child] or offered
     if not wanted or any(mine.includes(theirs) for mine in wanted for theirs in offered):
         return
     overlap = any(mine.overlaps(theirs) for mine in wanted for theirs in offered)

@@ -16,6 +16,10 @@ _OWN_WORDS = 4
 
 def role_differences(text: Statement, other: Statement, context: Statement) -> Iterator[Difference]:
     """Both have a name or an opposite, and `other` says of another one what `text` says of it."""
+    for concept, name in text.concepts.items():
+        twin = other.concepts.get(concept)
+        if twin and {_direction(text, name), _direction(other, twin)} == {"from", "to"}:
+            yield Difference("role", "contrary", "direction", text, name, other, twin)
     theirs = _by_group(other)
     for group, wanted in _by_group(text).items():
         offered = theirs.get(group, [])
@@ -24,6 +28,13 @@ def role_differences(text: Statement, other: Statement, context: Statement) -> I
             rival = rival_of(text, mention, wanted, other, same, offered) if same else None
             if rival and (group not in text.opposites or text.is_denied(mention) == other.is_denied(rival)):
                 yield Difference("role", "contrary", group, text, mention, other, rival)
+
+
+def _direction(statement: Statement, name: Mention) -> str | None:
+    """Which end it is of "from warfarin to apixaban"."""
+    return next(
+        (word for word in ("from", "to") if statement.text.endswith(f" {word} ", 0, name.start)), None
+    )
 
 
 def _by_group(statement: Statement) -> dict[str, list[Mention]]:

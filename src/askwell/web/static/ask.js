@@ -10,7 +10,7 @@ const post = (path, body) => call(path, { body, key: byId("key").value });
 async function ask(question) {
   // What the page promised holds, even if the owner has turned recording on since it was loaded.
   const unrecorded = document.body.dataset.recording === "off";
-  const response = await post("api/ask", { question, private: unrecorded, for_asker: true });
+  const response = await post("api/ask", { question, private: unrecorded, for_asker: true, changed_words: false });
   const reply_id = response.headers.get("Askwell-Reply-Id");
   return renderReply(await response.json(), async (entry_id, helpful, comment) => {
     if (!reply_id) throw new Error("Sorry, we cannot save feedback just now.");

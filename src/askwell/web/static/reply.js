@@ -11,14 +11,11 @@ export function renderReply(reply, send) {
   const urgent = reply.urgent && urgentNotice(notices.shift());
   if (reply.error) return [urgent, problem("Sorry, we could not search our information just now.")];
 
-  // The first notices, one for each changed word, are shown in a form of their own.
-  const others = notices.slice(reply.corrections.length + reply.expansions.length);
-
   const sure = site.mode === "answers" ? bestForEachQuestion(reply.answers) : [];
   sure.sort((a, b) => reply.question.indexOf(a.question) - reply.question.indexOf(b.question));
   const rest = reply.answers.filter((answer) => !sure.includes(answer));
   // These say what went unanswered or is not covered, so they come before any entry.
-  const remarks = others.length > 0 && h("div.remarks.note.plain.stack.tight", others.map((notice) => h("p", notice)));
+  const remarks = notices.length > 0 && h("div.remarks.note.plain.stack.tight", notices.map((notice) => h("p", notice)));
   let body;
   if (sure.length) body = [remarks, sure.map((answer) => answered(answer, sure.length > 1, send)), related(rest, send)];
   else if (rest.length) body = suggestions(reply, remarks, send);
