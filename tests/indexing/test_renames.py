@@ -1,6 +1,7 @@
 """Moving and renaming files changes neither the text that is served nor what an editor's link leads to."""
 
 import os
+import random
 import shutil
 import sqlite3
 import sys
@@ -13,7 +14,7 @@ from askwell import InputError, Library, describe_library
 from askwell.review.decisions import decide, list_decisions
 from askwell.storage.journal import open_journal
 from askwell.storage.store import open_store
-from tests.formats.made_documents import zipped
+from tests.formats.made_documents import read, zipped
 
 SIGNED = {"answer": "Signed off"}
 SHEET = "Question,Answer,Signed off\nCan I double my dose?,DRAFT yes probably,No. Never double a dose.\n"
@@ -307,3 +308,36 @@ def test_names_in_latin_1_are_read_and_followed(library, save, askwell):
     assert str(sheet) in describe_library(library.path).files
     assert askwell("info", "--library", library.path).status == 0
     assert library.remove(sheet) == ["1"]
+
+
+@pytest.mark.parametrize("ids", [("7", "2"), ("2", "1")])
+def test_only_the_ids_change(library, save, ids):
+    sheet = "id,question,answer\n{},Where can I park?,Behind.\n{},When are you open?,At 9.\n"
+    library.index(save("a.csv", sheet.format(1, 2)))
+    library.index(save("a.csv", sheet.format(*ids)))
+    assert texts(library) == dict(zip(ids, ["Behind.", "At 9."], strict=True))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_library_matches_a_file_after_any_edits(library, save, seed):
+    chance = random.Random(seed)
+    choices = ("1234", ("Park?", "Open?", "Free?"), ("Yes.", "No.", "At 9."))
+    rows = [list(map(chance.choice, choices)) for _ in range(3)]
+    for _ in range(25):
+        first, second, column = chance.choice(rows), chance.choice(rows), chance.randrange(3)
+        match chance.choice(["edit", "edit", "swap", "add", "drop", "shuffle"]):
+            case "edit":
+                first[column] = chance.choice(choices[column])
+            case "swap":
+                first[column], second[column] = second[column], first[column]
+            case "add":
+                rows.append(list(first))
+            case "drop" if len(rows) > 1:
+                rows.remove(first)
+            case _:
+                chance.shuffle(rows)
+        sheet = save("a.csv", "\n".join(["id,question,answer", *map(",".join, rows)]))
+        library.index(sheet)
+        with open_store(library.path) as store:
+            held = [(old.own_id, old.title, store.entry(old.row).text) for old in store.stored()]
+        assert sorted(held) == sorted((entry.id, entry.title, entry.text) for entry in read(sheet)[0])

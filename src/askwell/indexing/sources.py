@@ -1,6 +1,6 @@
 """Reading the files to index, each with the column flags that belong to it wherever it now lies."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,8 +128,11 @@ def _contents(results: Mapping[_Choice, _Result]) -> dict[_Choice, Contents]:
 
 
 def _is_unchanged(stored: Sequence[Stored], result: _Result) -> bool:
-    digests = {old.digest for old in stored}
-    return isinstance(result, list) and digests == set(map(entry_digest, _entries(result)))
+    # A digest leaves the id out, and rows may repeat.
+    before = Counter((old.own_id, old.digest) for old in stored)
+    return isinstance(result, list) and before == Counter(
+        (entry.id, entry_digest(entry)) for entry in _entries(result)
+    )
 
 
 def _moved_flags(
