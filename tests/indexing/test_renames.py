@@ -341,3 +341,56 @@ def test_the_library_matches_a_file_after_any_edits(library, save, seed):
         with open_store(library.path) as store:
             held = [(old.own_id, old.title, store.entry(old.row).text) for old in store.stored()]
         assert sorted(held) == sorted((entry.id, entry.title, entry.text) for entry in read(sheet)[0])
+
+
+@pytest.mark.parametrize("how", ["swapped", "overwritten", "swapped, and one is named"])
+@pytest.mark.parametrize("dose", ["1000 mg", "1000 mg at most", "1 g"])
+def test_a_link_does_not_pass_to_a_twin_that_took_its_path(library, save, age, how, dose):
+    save("old/adults.csv", ADULTS)
+    library.index(save("old/children.csv", CHILDREN).parent)
+    link(library, "Children")
+    age()
+    swap("old/adults.csv", "old/children.csv")
+    edit("old/children.csv", "1000 mg", dose)
+    edit("old/adults.csv", "120 mg", "120 mg at most")
+    if how == "overwritten":
+        Path("old/adults.csv").unlink()
+    for path in ["old/children.csv"] * ("named" in how) + ["old"]:
+        library.index(path)
+        assert "Adults" not in str(linked(library))
+
+
+@pytest.mark.parametrize("rebuilt", [True, False])
+def test_a_link_is_off_once_its_text_turns_up_under_another_id(library, save, age, rebuilt):
+    library.index(save("old/faq.csv", CHILDREN + SHARED))
+    link(library, "Children")
+    age()
+    move("old/faq.csv", "old/kids.csv")
+    if rebuilt:
+        library.path.unlink()
+    library.index(save("old/faq.csv", ADULTS + SHARED))
+    library.index("old")
+    assert (linked(library), list_decisions(library.path)[0].state) == (None, "replaced")
+    edit("old/kids.csv", "120", "125")
+    library.index("old")
+    assert linked(library) is None
+
+
+@pytest.mark.parametrize(("rebuilt", "end"), [(False, "."), (True, "."), (False, " now.")])
+def test_a_link_is_off_when_rows_swap_their_answers(library, save, rebuilt, end):
+    sheet = "id,question,answer\n1,Where can I park?,{}\n2,When are you open?,{}\n"
+    library.index(save("a.csv", sheet.format("Behind the clinic.", "Nine to five.")))
+    link(library, "Behind")
+    if rebuilt:
+        library.path.unlink()
+    library.index(save("a.csv", sheet.format(f"Nine to five{end}", f"Behind the clinic{end}")))
+    assert (linked(library), list_decisions(library.path)[0].state) == (None, "replaced")
+
+
+def test_a_link_survives_a_rewrite_that_shares_a_word_with_another_entry(library, save):
+    library.index(save("a.csv", CHILDREN + SHARED))
+    link(library, "Children")
+    edit("a.csv", "Children: 120 mg.", "Ask a pharmacy for the dose.")
+    edit("a.csv", "At any", "At every")
+    library.index("a.csv")
+    assert linked(library) == "Ask a pharmacy for the dose."

@@ -9,6 +9,7 @@ from typing import Any
 from askwell.errors import InputError
 from askwell.indexing.changes import Changes, Incoming, entry_digest, plan_changes
 from askwell.indexing.labelling import Labeller
+from askwell.indexing.lookalikes import disown_lookalikes
 from askwell.indexing.sources import read_sources
 from askwell.indexing.unfinished import unfinished_work
 from askwell.indexing.vectors import embed_entries, vector_texts
@@ -17,8 +18,7 @@ from askwell.progress import Progress
 from askwell.records import Entry, Skipped, SynonymSet
 from askwell.storage.database import changed_meanwhile
 from askwell.storage.journal import text_hash
-from askwell.storage.links import REPLACED
-from askwell.storage.store import Store, Stored, entry_version, open_store
+from askwell.storage.store import REPLACED, Store, Stored, entry_version, open_store
 from askwell.storage.upkeep import CLEAN, erase_deleted_text
 
 
@@ -65,6 +65,7 @@ def index_paths(
     read, skipped = sources.entries, sources.skipped
     folders = [path.resolve() for path in paths if path.is_dir()]
     changes = plan_changes(stored, read, sources.predecessors, sources.former, folders)
+    disown_lookalikes(changes, stored, load)
     # An entry is loaded without askers' words, so storing it again erases them.
     outgoing = set(changes.outgoing)
     to_clean = [old for old in stored if old.row in with_askers_words and old not in outgoing]
@@ -145,6 +146,10 @@ def _write(
         )
         store.link_vectors(row, list(vector_texts(new.entry, models)))
         progress("Storing", done, len(incoming))
+    # What looked like an edit was none if the former entry turns up elsewhere, so its links stay off.
+    store.disown_versions(
+        {entry_version(new.entry.title, text_hash(new.entry.text)): new.id for new in incoming}
+    )
 
 
 def _versions(store: Store, old: Stored) -> list[str]:

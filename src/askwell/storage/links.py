@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from askwell.formats.archives import ARCHIVE_MEMBER
 from askwell.records import Entry
 from askwell.storage.journal import Journal, change_setting, setting, text_hash
-from askwell.storage.store import UNRECORDED_VERSIONS, Store, entry_version
+from askwell.storage.store import REPLACED, UNRECORDED_VERSIONS, Store, entry_version
 
 SHORTEST_DISTINCT_TEXT = 40
 """In characters. Unrelated entries share shorter texts, such as "Yes."."""
-REPLACED = "replaced"
-"""Stands for the past of an entry that took its id over from other content."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,9 @@ class LinkTarget:
         same_title, same_text = self.title == entry.title, self.content_hash == text_hash(entry.text)
         if same_title == same_text:
             return same_title
+        # Whatever the history says: it cannot see a swap or a move whose halves were indexed apart.
+        if not same_text and store.has_text(self.content_hash):
+            return False
         earlier = store.earlier_versions(entry.id)
         if entry_version(self.title, self.content_hash) in earlier:
             return True

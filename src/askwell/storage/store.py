@@ -29,6 +29,10 @@ VECTOR_TYPE = np.dtype("<f2")
 _VECTORS_IN_BLOCK = 4000
 UNRECORDED_VERSIONS = "unrecorded"
 """Stands for the past of an entry that was stored by a version of Askwell which recorded no edits."""
+REPLACED = "replaced"
+"""Stands for the past of an entry that took its id over from other content."""
+# By revision, for the library that was last asked: the first 8 bytes of the hash of each entry's text.
+_text_hashes: dict[str, NDArray[np.uint64]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +105,25 @@ class Store:
     def has_other_entry_titled(self, title: str, id: str) -> bool:
         sql = "SELECT 1 FROM entries WHERE title = ? AND id != ?"
         return bool(self._database.execute(sql, (title, id)).fetchone())
+
+    def has_text(self, content_hash: str) -> bool:
+        """Whether some entry's text has this `text_hash`. The texts are read once for each revision."""
+        (revision,) = self._database.execute("SELECT value FROM settings WHERE name = 'revision'").fetchone()
+        if (hashes := _text_hashes.get(revision)) is None:
+            texts = self._database.execute("SELECT text FROM entries")
+            hashes = np.fromiter((int(text_hash(text)[:16], 16) for (text,) in texts), dtype=np.uint64)
+            _text_hashes.clear()
+            _text_hashes[revision] = hashes
+        return bool((hashes == np.uint64(int(content_hash[:16], 16))).any())
+
+    def disown_versions(self, owners: Mapping[str, str]) -> None:
+        """Cut each entry's past at the last version that is now another's. `owners` gives those ids."""
+        sql = "SELECT row, id, versions FROM earlier_versions JOIN entries USING (row) WHERE versions != ''"
+        for row, id, joined in self._database.execute(sql).fetchall():
+            versions = joined.split()
+            if lost := [place for place, version in enumerate(versions) if owners.get(version, id) != id]:
+                kept = " ".join([REPLACED, *versions[lost[-1] + 1 :]])
+                self._database.execute("UPDATE earlier_versions SET versions = ? WHERE row = ?", (kept, row))
 
     def earlier_versions(self, id: str) -> list[str]:
         """The `entry_version` that an entry had before each of its edits."""
