@@ -6,11 +6,13 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from askwell import InputError, Library
 from askwell.formats.entries import read_entries
+from askwell.indexing.changes import entry_digest
 from askwell.storage.store import open_store
 from tests.formats.made_documents import read, zipped
 from tests.test_released_journal import RELEASED
@@ -71,6 +73,56 @@ def test_a_flag_cannot_choose_them(save):
 def test_an_export_that_was_saved_as_text_is_not_read_as_a_leaflet(save):
     with pytest.raises(InputError, match=r"End its name in \.tsv"):
         read(save("a.txt", EXPORTS["a.tsv"].encode("utf-16")))
+
+
+def marked_up(rows, start, between, end):
+    return "".join(start + between.join(row) + end for row in rows)
+
+
+PLAIN = rows(cell=WORDS)
+DOCUMENTS = {
+    "titled.txt": "KB export\n\n" + delimited(PLAIN),
+    "commas.txt": delimited(PLAIN, ","),
+    "renamed.txt": EXPORTS["renamed.csv"],
+    "json.txt": EXPORTS["maker.json"],
+    "a.html": f"<table>{marked_up(PLAIN, '<tr><td>', '<td>', '</tr>')}</table>",
+    "a.md": "# KB\n\n" + marked_up([PLAIN[0], ["---"] * 5, PLAIN[1]], "|", "|", "|\n"),
+}
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_a_document_that_is_an_export_is_refused(save, name):
+    with pytest.raises(InputError, match="holds askers' own words"):
+        read(save(name, DOCUMENTS[name]))
+
+
+def test_a_leaflet_may_speak_of_suggested_questions(save):
+    text = "Suggested questions: am I a clusterhead, and is it a cluster headache?"
+    assert read(save("a.md", f"# Suggested questions\n\n{text}\n"))[0][0].text == text
+
+
+def test_a_row_with_them_as_its_answer_is_left_out(save):
+    slipped = ["Open?", json.dumps(CLUSTERS), "", "", "2"]
+    entries, (skipped,) = read(save("a.tsv", delimited([*rows(cell=[]), slipped])))
+    assert [entry.text for entry in entries] == ["Behind."] and "askers' own words" in skipped.reason
+
+
+@pytest.mark.parametrize("again", ["kb", "other.csv"])
+def test_a_stored_document_is_withheld_and_then_erased(tiny_bert, tiny_judge, tmp_path, save, again):
+    library = Library(tmp_path / "a.askwell", encoder=tiny_bert, judge=tiny_judge)
+    other = save("other.csv", "question,answer\nIs it free?,Yes.\n")
+    library.index([save("kb/a.md", f"# KB\n\nParking\n\n## More\n\n{WORDS}\n"), other])
+    with open_store(library.path, write=True) as store:
+        old = store.stored()[0]
+        entry = replace(store.entry(old.row), text=DOCUMENTS["commas.txt"])
+        store.delete(old.row)
+        store.add(entry, id=old.id, file=old.file, digest=entry_digest(entry))
+        store.finish({})
+        assert "withheld" in store.entry(store.row_of(old.id)).text
+    save("kb/a.md", DOCUMENTS["a.md"])
+    report = library.index(tmp_path / again)
+    assert (report.removed, report.entries) == (2, 1)
+    assert not has_them(library.path.read_text("latin-1"))
 
 
 def has_them(text):

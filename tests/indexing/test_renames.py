@@ -394,3 +394,12 @@ def test_a_link_survives_a_rewrite_that_shares_a_word_with_another_entry(library
     edit("a.csv", "At any", "At every")
     library.index("a.csv")
     assert linked(library) == "Ask a pharmacy for the dose."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode in names")
+def test_skipped_names_in_latin_1_are_reported_as_text(library, save):
+    for suffix in ("png", "xml"):
+        save(os.fsdecode(b"old/caf\xe9.") + suffix, "x")
+    report = library.index(save("old/a.csv", ADULTS).parent)
+    assert sorted(Path(item.where).name for item in report.skipped) == ["café.png", "café.xml"]
+    assert all(item.reason.isprintable() for item in report.skipped)

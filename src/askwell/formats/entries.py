@@ -7,7 +7,7 @@ from pathlib import Path
 
 from askwell.errors import InputError
 from askwell.formats.archives import ARCHIVE_MEMBER, Member, is_archive, unpack
-from askwell.formats.askers_words import leave_out_askers_words
+from askwell.formats.askers_words import leave_out_askers_words, refuse_export_text
 from askwell.formats.azure import azure_table
 from askwell.formats.beir import is_corpus, read_corpus
 from askwell.formats.dates import settle_dates
@@ -115,7 +115,11 @@ def _read_file(
     path = readable_path(path)
     try:
         for item in _read_format(data, path, columns):
-            items += headed_entries(item, split) if isinstance(item, Outline) else [item]
+            if isinstance(item, Outline):
+                refuse_export_text((block.text for block in item.blocks), path)
+                items += headed_entries(item, split)
+            else:
+                items.append(item)
     except RecursionError as error:
         raise nested_too_deeply(path) from error
     return list(settle_dates(leave_out_askers_words(items, path), path))

@@ -55,7 +55,12 @@ def decode_text(data: bytes, name: str) -> str:
 
 def readable_path(path: Path) -> Path:
     """`path` for ids and titles: bytes of its name that are not UTF-8 are read as Windows-1252."""
-    return Path(str(path).translate(_WINDOWS))
+    return Path(readable_text(str(path)))
+
+
+def readable_text(text: str) -> str:
+    """As `readable_path`, for a message that may name a file. JSON cannot carry such bytes."""
+    return text.translate(_WINDOWS)
 
 
 def _wide_encoding(data: bytes) -> str | None:

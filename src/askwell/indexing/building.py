@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from askwell.errors import InputError
+from askwell.formats.archives import ARCHIVE_MEMBER
+from askwell.formats.entries import may_hold_tables
+from askwell.formats.textfile import readable_text
 from askwell.indexing.changes import Changes, Incoming, entry_digest, plan_changes
 from askwell.indexing.labelling import Labeller
 from askwell.indexing.lookalikes import disown_lookalikes
@@ -50,10 +53,16 @@ def index_paths(
     stored: list[Stored] = []
     known_vectors: set[bytes] = set()
     with_askers_words: set[int] = set()
+    exports: list[Stored] = []
     if library_path.exists():
         with open_store(library_path) as store:
             settings, stored, known_vectors = store.settings(), store.stored(), store.vector_keys()
-            with_askers_words = store.rows_with_askers_words()
+            exports = _exports_read_as_prose(store, stored)
+            with_askers_words = store.rows_with_askers_words() | {old.row for old in exports}
+    held_before = len(stored)
+    # They go whichever paths are named, so nothing is compared with them.
+    dropped = set(exports)
+    stored = [old for old in stored if old not in dropped]
 
     def load(wanted: Iterable[Stored]) -> dict[int, Entry]:
         return _entries(library_path, list(wanted), settings.get("revision"))
@@ -66,6 +75,7 @@ def index_paths(
     folders = [path.resolve() for path in paths if path.is_dir()]
     changes = plan_changes(stored, read, sources.predecessors, sources.former, folders)
     disown_lookalikes(changes, stored, load)
+    changes.removed += exports
     # An entry is loaded without askers' words, so storing it again erases them.
     outgoing = set(changes.outgoing)
     to_clean = [old for old in stored if old.row in with_askers_words and old not in outgoing]
@@ -120,11 +130,24 @@ def index_paths(
         changed=len(changes.changed),
         removed=len(changes.removed),
         unchanged=changes.unchanged,
-        entries=len(stored) + len(changes.added) - len(changes.removed),
+        entries=held_before + len(changes.added) - len(changes.removed),
         embedded=embedded,
-        skipped=tuple(skipped),
-        notices=(*labeller.notices, *notices),
+        skipped=tuple(Skipped(readable_text(item.where), readable_text(item.reason)) for item in skipped),
+        notices=tuple(map(readable_text, (*labeller.notices, *notices))),
     )
+
+
+def _exports_read_as_prose(store: Store, stored: Sequence[Stored]) -> list[Stored]:
+    """Entries with an export's text, and the other parts of their documents, which may lack its header."""
+    rows = store.rows_with_export_text()
+    files = {old.file for old in stored if old.row in rows}
+    places = {
+        old: Path(old.file, store.entry(old.row).metadata.get(ARCHIVE_MEMBER, ""))
+        for old in stored
+        if old.file in files
+    }
+    documents = {place for old, place in places.items() if old.row in rows and not may_hold_tables(place)}
+    return [old for old, place in places.items() if old.row in rows or place in documents]
 
 
 def _write(

@@ -16,7 +16,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from askwell.formats.askers_words import MARKERS, vetted_metadata, without_askers_words
+from askwell.formats.askers_words import (
+    MARKERS,
+    TEXT_MARKERS,
+    has_export_text,
+    vetted_metadata,
+    without_askers_words,
+)
 from askwell.records import Entry
 from askwell.storage.database import transaction
 from askwell.storage.journal import text_hash
@@ -90,6 +96,14 @@ class Store:
         likely = " OR ".join(["metadata || wordings LIKE ?"] * len(MARKERS))
         rows = self._database.execute(f"SELECT row FROM entries WHERE {likely}", [f"%{m}%" for m in MARKERS])
         return {row for (row,) in rows.fetchall() if self.entry(row) != self._entry_as_stored(row)}
+
+    def rows_with_export_text(self) -> set[int]:
+        """Entries whose very text holds askers' words, since an earlier version read an export as prose."""
+        likely = " OR ".join(["title || text LIKE ?"] * len(TEXT_MARKERS))
+        rows = self._database.execute(
+            f"SELECT row FROM entries WHERE {likely}", [f"%{marker}%" for marker in TEXT_MARKERS]
+        )
+        return {row for (row,) in rows.fetchall() if has_export_text(self._entry_as_stored(row))}
 
     def _entry_as_stored(self, row: int) -> Entry:
         sql = f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE row = ?"
