@@ -16,9 +16,11 @@ from askwell.language.statements import Statement, read_title
 from askwell.language.titles import named_share
 from askwell.language.topics import FRAME_TERMS
 from askwell.snapshot import Snapshot
+from askwell.text.words import fold
 
 # An entry can be right though the message names another of these.
 _LOOSE = {"symptom", "body part", "substance", "animal", "activity"}
+_LONGEST_SUBJECT = 4
 
 
 def find_caution(
@@ -46,9 +48,9 @@ def _cautions(
 
     # 2. The message does not confirm a condition.
     is_vague = _names_no_subject(analysis, candidate)
-    for part, title in ((c.part, c.text) for c in conditions if c.part):
+    for condition in conditions:
         remark = ", and the question does not say so" if is_vague else ""
-        yield Caution(f"This is about {phrase(title, part)}{remark}.", is_conflict=False)
+        yield Caution(f"This is about {_named(condition, candidate)}{remark}.", is_conflict=False)
     if is_vague and not has_conditions(wording):
         yield Caution("The message does not say what it is about.", is_conflict=False)
     # A word that may have been corrected wrongly confirms nothing.
@@ -82,6 +84,15 @@ def _opposites(wording: Statement, question: Statement, message: Statement) -> I
             and wording.neighbours(found.part) & message.neighbours(found.theirs)
         ):
             yield found
+
+
+def _named(condition: Difference, candidate: Candidate) -> str:
+    """One word of a rare disease's name says little, so that gets the whole name."""
+    assert condition.part
+    subject = candidate.names[0].text
+    in_subject = condition.kind == "term" and condition.said in fold(subject).split()
+    is_short = len(subject.split()) <= _LONGEST_SUBJECT
+    return subject if in_subject and is_short else phrase(condition.text, condition.part)
 
 
 def _contrast(condition: Difference) -> str:
