@@ -22,6 +22,7 @@ from askwell.storage.search import Search
 _OWN_SUBJECT, _FEWEST_ENTRIES = 0.5, 4
 # A larger library always has a choice, and reading all its titles would delay its first answer.
 _MOST_TITLES = 1000
+# A procedure is prominent if it has this many titles for each that other procedures have.
 _PROMINENT = 0.5
 _EVENT = re.compile(r"\b(?:after|before|following) (?:an?|my|his|her) (\w+(?: \w+)?)")
 _MOST_ENTRIES_WITH_CLUE, _MOST_CLUES = 8, 8

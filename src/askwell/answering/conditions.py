@@ -13,7 +13,7 @@ from askwell.language.known_names import concept_ids
 from askwell.language.patients import Patient
 from askwell.language.questions import key_terms
 from askwell.language.spelling import is_everyday
-from askwell.language.statements import Named, Statement, read_title
+from askwell.language.statements import Named, Statement, Word, read_title
 from askwell.language.titles import GENERIC_TERMS, named_share
 from askwell.language.topics import FRAME_TERMS
 from askwell.language.vocabulary import SUBJECT_KINDS
@@ -83,28 +83,28 @@ def _unconfirmed(
 
 def _without_false_contrast(difference: Difference, candidate: Candidate) -> Difference:
     """The difference, but no longer contrary if the message's side of it is no real alternative."""
-    title, mine, message, theirs = difference.text, difference.part, difference.other, difference.theirs
-    if isinstance(theirs, Named) and theirs.concept != difference.concept:
+    if difference.relation != "contrary" or difference.is_denied:
+        return difference
+    mine, theirs = difference.part, difference.theirs
+    if isinstance(theirs, Named):
         # An entry on an operation covers its stitches.
         is_rival = difference.group in ("medicine", "label") or not candidate.mentions(theirs.concept)
     elif isinstance(mine, Amount) and isinstance(theirs, Amount):
-        comparable = mine.kind == theirs.kind or (mine.is_dose and theirs.is_dose)
-        beside = not title.neighbours(mine).isdisjoint(message.neighbours(theirs))
-        within = (
-            title.text.endswith("first ", 0, mine.start) and theirs.size <= mine.size
-        )  # "the first 6 weeks"
-        is_rival = not (message.is_age(theirs) or within) and (
-            comparable if mine.kind == "time" else beside or (comparable and bool(mine.kind))
-        )
-    elif isinstance(theirs, Patient):
-        is_rival = not theirs.is_only_asking
+        is_rival = _is_rival_amount(difference.text, mine, difference.other, theirs)
     else:
-        return difference
-    return (
-        difference
-        if is_rival or difference.relation != "contrary"
-        else replace(difference, relation="missing")
-    )
+        is_rival = not (isinstance(theirs, Patient) and theirs.is_only_asking)
+    return difference if is_rival else replace(difference, relation="missing")
+
+
+def _is_rival_amount(title: Statement, mine: Amount, message: Statement, theirs: Amount) -> bool:
+    # Three weeks lie within "the first 6 weeks".
+    is_within = title.text.endswith("first ", 0, mine.start) and theirs.size <= mine.size
+    if is_within or message.is_age(theirs):
+        return False
+    if mine.kind and (mine.kind == theirs.kind or (mine.is_dose and theirs.is_dose)):
+        return True
+    # Other numbers are rivals only if they count the same thing, as "missed 1" and "missed 3" do.
+    return mine.kind != "time" and not title.neighbours(mine).isdisjoint(message.neighbours(theirs))
 
 
 def _restricts(difference: Difference, title: Statement, confirmed: list[Named]) -> bool:
@@ -146,16 +146,16 @@ def _follows_from(condition: Difference, settled: list[Named], title: Statement,
         )
     if any(name.concept.name in other.concept.broader for other in settled):
         return True  # a hip replacement is an operation
-    # Once the subject is clear, one word will do: "the drops" after cataract surgery are eye drops.
+    is_subject_clear = any(other.concept.kind in _RESTRICTING for other in settled)
+    return is_subject_clear and _shares_a_word(name, listed, title, message)
+
+
+def _shares_a_word(name: Named, listed: list[Word], title: Statement, message: Statement) -> bool:
+    """As "the drops" does with "eye drops", and "preventer" with "preventer and reliever inhalers"."""
+    unnamed = [word for word in listed if not any(n.start <= word.start < n.end for n in title.names)]
+    stems = {word.stem for word in title.words_of(name) + unnamed if word.is_content} - FRAME_TERMS
     in_names = {w.stem for n in message.names if n.concept.kind != "body part" for w in message.words_of(n)}
-    # So does the other half of "preventer and reliever inhalers".
-    words = title.words_of(name) + [
-        word for word in listed if not any(n.start <= word.start < n.end for n in title.names)
-    ]
-    own = {word.stem for word in words if word.is_content and word.stem not in FRAME_TERMS}
-    return any(other.concept.kind in _RESTRICTING for other in settled) and bool(
-        own & message.stems - in_names
-    )
+    return not stems.isdisjoint(message.stems - in_names)
 
 
 def _are_alternatives(condition: Difference, other: Named) -> bool:

@@ -209,6 +209,7 @@ class Statement:
         return listed
 
     def meanings(self, group: str) -> set[str]:
+        """Which meanings of a group of opposites it uses."""
         return {mention.meaning for mention in self.opposites.get(group, ())}
 
     def clause_at(self, place: int) -> int:

@@ -29,6 +29,7 @@ class Scored:
     first: str | None
     """The id of the entry that would be given, at a threshold up to `confidence`."""
     confidence: float
+    """0 if the entry has a caution, since no threshold would give it."""
     candidates: tuple[Weighed, ...]
 
 
