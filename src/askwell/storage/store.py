@@ -38,7 +38,7 @@ UNRECORDED_VERSIONS = "unrecorded"
 REPLACED = "replaced"
 """Stands for the past of an entry that took its id over from other content."""
 # By revision, for the library that was last asked: the first 8 bytes of the hash of each entry's text.
-_text_hashes: dict[str, NDArray[np.uint64]] = {}
+_text_hashes: dict[str, NDArray[np.int64]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,10 +125,10 @@ class Store:
         (revision,) = self._database.execute("SELECT value FROM settings WHERE name = 'revision'").fetchone()
         if (hashes := _text_hashes.get(revision)) is None:
             texts = self._database.execute("SELECT text FROM entries")
-            hashes = np.fromiter((int(text_hash(text)[:16], 16) for (text,) in texts), dtype=np.uint64)
+            hashes = np.fromiter((hash(text_hash(text)) for (text,) in texts), dtype=np.int64)
             _text_hashes.clear()
             _text_hashes[revision] = hashes
-        return bool((hashes == np.uint64(int(content_hash[:16], 16))).any())
+        return bool((hashes == hash(content_hash)).any())
 
     def disown_versions(self, owners: Mapping[str, str]) -> None:
         """Cut each entry's past at the last version that is now another's. `owners` gives those ids."""
