@@ -53,6 +53,7 @@ class Analysis:
 
 def analyse(
     query: Query,
+    statement: Statement,
     vector: NDArray[np.float32],
     candidates: Sequence[Candidate],
     message: Statement,
@@ -68,7 +69,6 @@ def analyse(
     # "Is there a cure?" means nothing to a model without what the story before it was about.
     if entities and _core(entities[0]).isdisjoint(key_terms(question)):
         question = f"{entities[0].text}: {question}"
-    statement = message if query.text == message.written else Statement(query.text, message.vocabulary)
     return Analysis(
         query,
         statement,

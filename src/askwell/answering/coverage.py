@@ -16,11 +16,10 @@ from askwell.language.spelling import is_everyday, is_misspelt_everyday
 from askwell.language.statements import Named, Statement, read_title
 from askwell.language.topics import covers_topic
 from askwell.language.units import DAY
-from askwell.language.vocabulary import SUBJECT_KINDS
+from askwell.language.vocabulary import MEDICAL_KINDS, SUBJECT_KINDS
 from askwell.snapshot import Snapshot
 from askwell.text.words import fold
 
-_MEDICAL = SUBJECT_KINDS | {"symptom"}
 _MUST_BE_COVERED = SUBJECT_KINDS | {"label"}
 _OPPOSITE = "It may be about the opposite of what was asked: only one of the two says 'not' or 'without'."
 _TIMING = "before_after"
@@ -36,7 +35,7 @@ def not_covered(
     title, wording = (read_title(t, snapshot.vocabulary) for t in (candidate.entry.title, candidate.wording))
     kinds = {concept.kind for concept in title.concepts}
     # An entry on parking is right for an asker with any illness.
-    if not kinds.isdisjoint(_MEDICAL) or not all(is_everyday(word.text) for word in title.content):
+    if not kinds.isdisjoint(MEDICAL_KINDS) or not all(is_everyday(word.text) for word in title.content):
         yield from _patients(analysis, title, candidate, "medicine" in kinds)
         yield from _names(question, title, candidate, snapshot)
     if "medicine" in kinds:

@@ -11,12 +11,11 @@ from askwell.language.known_names import concept_ids, find_names
 from askwell.language.questions import key_terms
 from askwell.language.spelling import is_everyday, is_misspelt_everyday
 from askwell.language.titles import GENERIC_TERMS, Name, subject_names
-from askwell.language.vocabulary import SUBJECT_KINDS
+from askwell.language.vocabulary import MEDICAL_KINDS
 from askwell.snapshot import Snapshot
 from askwell.text.words import fold, split_words
 
 _LONGEST_LIST, _CHARACTERS_SEARCHED = 80, 600
-_SUBJECTS = SUBJECT_KINDS | {"symptom"}
 
 
 def never_mentioned(
@@ -37,7 +36,7 @@ def _listed_names(analysis: Analysis, snapshot: Snapshot) -> Iterator[Name]:
     """The names from the vocabulary that the library has in none of their wordings."""
     statement, search = analysis.statement, snapshot.search
     for concept, name in statement.concepts.items():
-        if concept.kind not in _SUBJECTS:
+        if concept.kind not in MEDICAL_KINDS:
             continue
         wordings = (
             stems - GENERIC_TERMS or stems
@@ -45,9 +44,7 @@ def _listed_names(analysis: Analysis, snapshot: Snapshot) -> Iterator[Name]:
             for stems in own.wording_stems
         )
         generic = map(search.has_phrase, snapshot.vocabulary.generic_names(concept))
-        if not any(generic) and not any(
-            search.most_entries_with(terms) and search.any_entry_has(terms) for terms in wordings
-        ):
+        if not any(generic) and not any(map(search.any_entry_has, wordings)):
             text = statement.as_written(name, concept.name)
             # "Allergic" and "itchy" are shown by the name of the thing.
             is_derived = text.isalpha() and is_everyday(fold(text)) and concept.name.isalpha()

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from askwell.answering.tuning import Tuning
 from askwell.language.differences import Difference, DifferenceKind, differences
 from askwell.language.patients import Patient
-from askwell.language.questions import Query
 from askwell.language.statements import Statement, read_title
 from askwell.models import Models
 from askwell.snapshot import Snapshot
@@ -38,14 +37,13 @@ _KINDS: tuple[DifferenceKind, ...] = (
 
 
 class Links:
-    """The editors' decisions, as they bear on one message.
+    """The editors' decisions that are in force.
 
     The very same words follow the decision. A link lifts another message only if the two do not differ, and
     is then one more wording of its entry.
     """
 
-    def __init__(self, tuning: Tuning, message: Statement, snapshot: Snapshot) -> None:
-        self._message = message
+    def __init__(self, tuning: Tuning, snapshot: Snapshot) -> None:
         search, self._models = snapshot.search, snapshot.models
         ids = {id for id in tuning.links.values() if id is not None}
         self._places = {id: place for id in ids if (place := search.place_of(id)) is not None}
@@ -67,7 +65,7 @@ class Links:
 
     def lift(
         self,
-        query: Query,
+        asked: Statement,
         vector: NDArray[np.float32],
         opening: NDArray[np.float32],
         title: NDArray[np.float32],
@@ -77,19 +75,18 @@ class Links:
         for wording, id in self._links.items():
             if id is None or (cosine := _vector(self._models, wording) @ vector) < _NEAR:
                 continue
-            place, vocabulary = self._places[id], self._message.vocabulary
-            if not texts_differ(read_title(wording, vocabulary), query, self._message):
+            place = self._places[id]
+            if not _differ(read_title(wording, asked.vocabulary), asked):
                 lifted[place].append(wording)
                 title[place] = max(title[place], cosine)
                 opening[place] = max(opening[place], _OPENING_SHARE * cosine)
         return lifted
 
 
-def texts_differ(wording: Statement, query: Query, message: Statement) -> bool:
+def _differ(wording: Statement, asked: Statement) -> bool:
     """Whether either says something that the other does not."""
-    if len(query.text) > _LONGEST_LIFTED:
+    if len(asked.written) > _LONGEST_LIFTED:
         return True
-    asked = message if query.text == message.written else Statement(query.text, message.vocabulary)
     if wording.names_someone_else != asked.names_someone_else or (wording.stems ^ asked.stems) & _QUANTIFIERS:
         return True
     sides = [(wording, asked), (asked, wording)]

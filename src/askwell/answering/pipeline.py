@@ -15,6 +15,7 @@ from askwell.answering.tuning import Tuning
 from askwell.answering.understand import understand
 from askwell.errors import InputError
 from askwell.language.questions import Query
+from askwell.language.statements import Statement
 from askwell.snapshot import Snapshot
 from askwell.storage.scope import Scope
 
@@ -48,14 +49,19 @@ def answer_message(
 ) -> tuple[Reply, list[Notice]]:
     """The reply with its explanation, and its notices, which are not yet in words."""
     message = understand(text, snapshot)
-    links = Links(tuning, message.statement, snapshot)
+    links = Links(tuning, snapshot)
 
     def look_up(
         query: Query, count: int, reads: int, linked: int | None = None
     ) -> tuple[Analysis, list[Candidate]]:
         vector = snapshot.models.embed_message(query.text)
-        found = retrieve(query, vector, count, snapshot.search, options.scope, links, linked)
-        analysis = analyse(query, vector, found, message.statement, snapshot.models)
+        statement = (
+            message.statement
+            if query.text == message.whole.text
+            else Statement(query.text, snapshot.vocabulary)
+        )
+        found = retrieve(query, statement, vector, count, snapshot.search, options.scope, links, linked)
+        analysis = analyse(query, statement, vector, found, message.statement, snapshot.models)
         return analysis, read(message, analysis, found, reads, snapshot, tuning.weights)
 
     count = max(_SHORTLIST, options.top or 0)

@@ -9,6 +9,7 @@ from askwell.answering.candidates import Candidate
 from askwell.answering.links import Links
 from askwell.answering.signals import covered_share
 from askwell.language.questions import Query, key_terms
+from askwell.language.statements import Statement
 from askwell.language.titles import subject_names
 from askwell.storage.scope import Scope
 from askwell.storage.search import Search
@@ -19,6 +20,7 @@ _OPENING, _TITLE, _WORDS = 5.7, 2.1, 1.0
 
 def retrieve(
     query: Query,
+    statement: Statement,
     vector: NDArray[np.float32],
     count: int,
     search: Search,
@@ -30,7 +32,7 @@ def retrieve(
     terms = key_terms(query.text)
     words = search.by_words(terms)
     opening, title = search.by_vector(vector)
-    lifted = links.lift(query, vector, opening, title)
+    lifted = links.lift(statement, vector, opening, title)
     scores = _OPENING * opening + _TITLE * title + _WORDS * words
     if linked is not None:
         scores[linked] = scores.max() + 1

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from askwell.answering.replies import Correction, Expansion
 from askwell.language.questions import key_terms
 from askwell.language.spelling import closest_word, is_everyday, is_slip
-from askwell.language.vocabulary import SUBJECT_KINDS, Concept
+from askwell.language.vocabulary import MEDICAL_KINDS, Concept
 from askwell.snapshot import Snapshot
 from askwell.text.words import WORD, fold
 
@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’&][^\W_]+)*")
 _CLEAR_MAJORITY = 2 / 3
 _SHORTEST_TERM = 7
 _MARKER = re.compile(r"[ -](?:[A-Hb-h]|\d|a(?! \w))\b")
-_RENAMED = SUBJECT_KINDS | {"symptom", "synonym"}
+_RENAMED = MEDICAL_KINDS | {"synonym"}
 
 
 class Rewriter:

@@ -20,6 +20,7 @@ _MEDICINE_ENDINGS = tuple(_NAMES["medicine_endings"].split())
 _PRODUCT_SUFFIX = re.compile(rf"[ -]({any_of(_NAMES['product_suffixes'])})(?![\w'’])", re.IGNORECASE)
 SUBJECT_KINDS = frozenset({"medicine", "procedure", "condition", "term"})
 """The kinds of name that an entry can be about, and that no other name can stand in for."""
+MEDICAL_KINDS = SUBJECT_KINDS | {"symptom"}
 _SHORTEST_MEDICINE, _MOST_BRANDS = 7, 3
 _BREAK = re.compile(r"[:;?!\n]|(?<!\b\w)\. ")
 _PLURAL = re.compile(r"ies$")

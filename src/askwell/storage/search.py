@@ -1,7 +1,7 @@
 """Searching a library by words and by vectors."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -58,9 +58,9 @@ class Search:
         """The search terms of an entry's names, and of its text."""
         return self._store.entry_terms(int(self._rows[place]))
 
-    def any_entry_has(self, terms: Iterable[str]) -> bool:
+    def any_entry_has(self, terms: Collection[str]) -> bool:
         """Whether some one entry has all of `terms`."""
-        return bool(self.titles_with(terms, 1))
+        return self.most_entries_with(terms) > 0 and bool(self.titles_with(terms, 1))
 
     def titles_with(self, terms: Iterable[str], limit: int) -> list[str]:
         """The titles of at most `limit` entries that have all of `terms`."""
@@ -70,7 +70,7 @@ class Search:
         """Whether some entry has these words in this order, in any form and stop words aside."""
         terms = [term for term in search_terms(phrase) if "_" not in term]
         return self.most_entries_with(terms) > 0 and (
-            len(terms) == 1 or self.any_entry_has([" ".join(terms)])
+            len(terms) == 1 or bool(self.titles_with([" ".join(terms)], 1))
         )
 
     def most_entries_with(self, terms: Iterable[str]) -> int:
